@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpugate VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A performance regression gate for CUDA code")
+
+option(GPUGATE_BUILD_GATE "Build the gpugate program" ON)
+option(GPUGATE_BUILD_HARNESS "Build the benchmark harness" ON)
+option(GPUGATE_BUILD_SUITES "Build vector add, its benchmarks and the drills" ${PROJECT_IS_TOP_LEVEL})
+option(GPUGATE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+include(cmake/targets.cmake)
+
+if(GPUGATE_BUILD_GATE)
+  add_subdirectory(ci)
+endif()
+if(GPUGATE_BUILD_HARNESS)
+  include(cmake/cuda.cmake)
+  add_subdirectory(kernels)
+  add_subdirectory(benchmarks)
+endif()
+if(GPUGATE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

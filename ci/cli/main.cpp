@@ -1,0 +1,46 @@
+#include <exception>
+#include <iostream>
+
+#include "commands.hpp"
+#include "model/error.hpp"
+
+namespace gpugate::cli {
+namespace {
+
+void add_commands(CLI::App& app, int& exit_code) {
+  // Measuring
+
+  // Judging
+
+  // Reporting
+
+  // Evidence
+
+  // Adopting
+}
+
+int run(int argc, char** argv) {
+  CLI::App app{"A performance regression gate for CUDA code.", "gpugate"};
+  app.set_version_flag("--version", "gpugate " GPUGATE_VERSION);
+  app.require_subcommand(1);
+  int exit_code = 0;
+  add_commands(app, exit_code);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : exit_bad_input;
+  }
+  return exit_code;
+}
+
+}  // namespace
+}  // namespace gpugate::cli
+
+int main(int argc, char** argv) {
+  try {
+    return gpugate::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "gpugate: " << error.what() << '\n';
+    return gpugate::exit_bad_input;
+  }
+}

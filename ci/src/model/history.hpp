@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/results.hpp"
+
+namespace gpugate {
+
+// The commits measured on one machine class, oldest first. A side's label names its commit.
+struct Series {
+  std::string machine;
+  std::vector<Side> commits;
+};
+
+enum class ChangeKind : std::uint8_t { step, drift };
+
+struct LevelChange {
+  std::string name;
+  std::string machine;
+  ChangeKind kind = ChangeKind::step;
+  std::string at;     // the first commit on the new level; for drift, where it starts
+  std::string until;  // for drift, where it ends
+  double change = 0;
+  double low = 0;
+  double high = 0;
+  std::string note;  // what else changed there: the driver, the card
+};
+
+struct Trend {
+  std::string name;
+  std::string machine;
+  std::vector<std::string> commits;
+  std::vector<double> seconds;  // one for each of `commits`
+};
+
+// The history JSON holds these fields under the same names, with its format's `version`.
+struct History {
+  std::vector<LevelChange> changes;
+  std::vector<Trend> trends;
+  std::vector<std::string> notes;
+};
+
+}  // namespace gpugate

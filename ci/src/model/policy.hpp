@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gpugate {
+
+// Matches a whole benchmark name; `*` stands for any text and `?` for one character.
+struct Pattern {
+  std::string text;
+  std::string origin;  // "gpugate.yaml:12", for messages
+};
+
+// Where several rules match a name, the last one that sets a limit decides it.
+struct LimitRule {
+  Pattern pattern;
+  std::optional<double> threshold;
+  std::optional<double> blind_limit;
+};
+
+struct Rename {
+  Pattern from;
+  std::string to;  // each `*` takes the text that the same `*` of `from` matched
+};
+
+struct Waiver {
+  Pattern pattern;
+  std::string reason;
+  double largest_change = 0;
+  std::chrono::sys_days expires;  // the last day on which it holds
+};
+
+// Changes are fractions: 0.005 is half a percent.
+struct Policy {
+  double threshold = 0.005;
+  double blind_limit = 0.10;
+  double false_alarm_budget = 0.001;  // for the whole suite, reruns included
+  std::vector<LimitRule> limits;
+  std::vector<Rename> renames;
+  std::vector<Pattern> removals;
+  std::vector<Waiver> waivers;
+};
+
+}  // namespace gpugate

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/evidence.hpp"
+#include "model/fingerprint.hpp"
+
+namespace gpugate {
+
+enum class RowStatus : std::uint8_t {
+  measured,
+  error,
+  skipped,       // the machine cannot run it
+  switched_off,  // skipped because the user chose so
+};
+
+// What a benchmark says of itself, for the plots: `mode`, `phase`, `series`, `size`, `peer`.
+using Tags = std::map<std::string, std::string>;
+
+// One benchmark in one process.
+struct Row {
+  // Without the parts that only say how it was run (`iterations:8`, `repeats:9`, `min_time:1`).
+  std::string name;
+  RowStatus status = RowStatus::measured;
+  std::string message;                     // the error, or why it was skipped
+  std::vector<double> repetition_seconds;  // positive and finite; at least one when measured
+  std::optional<bool> host_bound;          // only the harness says
+  std::optional<double> bytes;             // moved by one iteration
+  Tags tags;
+  int samples = 0;            // kept by the harness
+  int throttled_samples = 0;  // dropped by the harness
+  int other_processes = 0;    // seen on the card while it ran
+};
+
+// The harness's frozen kernel. Readers move this row into `Process::control_seconds`.
+inline constexpr std::string_view control_name = "gpugate/control";
+
+// One run of one benchmark program: the unit of replication.
+struct Process {
+  std::string source;  // its file
+  std::optional<std::chrono::sys_seconds> started;
+  Fingerprint fingerprint;
+  std::vector<Row> rows;  // names are unique
+  std::optional<double> control_seconds;
+};
+
+// One side of a comparison. Its processes need not all hold the same rows.
+struct Side {
+  std::string label;         // a path or a git ref, as the user would name it
+  bool is_baseline = false;  // stored, with one figure for each process and row
+  std::vector<Process> processes;
+  Evidence evidence;
+};
+
+}  // namespace gpugate
