@@ -1,0 +1,47 @@
+"""Fixtures that every Python test shares."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def repository():
+    """The root of this checkout."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def gpugate():
+    """The path of the built gpugate program."""
+    if chosen := os.environ.get("GPUGATE_BIN"):
+        return Path(chosen).resolve()
+    for build in ("build", "build-gate"):
+        if (program := ROOT / build / "bin" / "gpugate").exists():
+            return program
+    pytest.fail("gpugate is not built; run ci/test, or set GPUGATE_BIN")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """With GPUGATE_ALL_TOOLS=1, a test may skip for want of a GPU and for nothing else."""
+    report = (yield).get_result()
+    if report.skipped and not hasattr(report, "wasxfail"):
+        _forbid_skip(report)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    report = (yield).get_result()
+    if report.skipped:
+        _forbid_skip(report)
+
+
+def _forbid_skip(report):
+    reason = report.longrepr[2]
+    if os.environ.get("GPUGATE_ALL_TOOLS") == "1" and "no GPU" not in reason:
+        report.outcome = "failed"
+        report.longrepr = f"GPUGATE_ALL_TOOLS=1 forbids this skip. {reason}"
