@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model/results.hpp"
+
+namespace gpugate {
+
+// Every function here throws `InputError`, naming the file and the cause.
+
+// Beside the result files in a folder.
+inline constexpr std::string_view evidence_file_name = "evidence.json";
+
+// One result file in any known format. A valid file with no benchmarks gives no rows.
+Process read_process(const std::filesystem::path& path);
+
+// The same for a file's UTF-8 text.
+Process parse_process(std::string_view text, const std::string& source);
+
+// A baseline, a result file, or a folder whose .json and .csv files are one process each.
+Side read_side(const std::filesystem::path& path);
+
+// A Google Benchmark name as `Row::name`: without `iterations:8`, `repeats:9` and the like.
+std::string row_name_of(std::string_view benchmark_name);
+
+}  // namespace gpugate
