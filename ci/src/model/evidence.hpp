@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,17 +16,85 @@ struct TimelineSpan {
   int stream = 0;
   double start_seconds = 0;
   double end_seconds = 0;
+
+  bool operator==(const TimelineSpan&) const = default;
+};
+
+using Extent = std::array<std::int64_t, 3>;
+
+// The launches of one kernel in one shape.
+struct KernelLaunches {
+  std::string name;  // demangled; the key of `Evidence::code`
+  std::int64_t count = 1;
+  Extent grid{1, 1, 1};
+  Extent block{1, 1, 1};
+  std::int64_t registers = 0;       // a thread
+  std::int64_t local_bytes = 0;     // a thread
+  std::int64_t shared_bytes = 0;    // a block, static and dynamic
+  std::optional<double> occupancy;  // theoretical: the share of a multiprocessor's warps
+
+  bool operator==(const KernelLaunches&) const = default;
+};
+
+// The copies from one kind of memory to another: "pageable", "pinned", "device", "managed",
+// "array" or "unknown".
+struct Copies {
+  std::string direction;  // "HtoD", "DtoH", "DtoD", "HtoH" or "PtoP"
+  std::string source;
+  std::string destination;
+  std::int64_t count = 0;
+  std::int64_t bytes = 0;  // of them all
+
+  bool operator==(const Copies&) const = default;
 };
 
 // What one iteration of a benchmark really did.
 struct Trace {
+  std::vector<KernelLaunches> kernels;  // in order of first launch
+  std::vector<Copies> copies;
+  std::int64_t fills = 0;
+  std::int64_t fill_bytes = 0;
+  std::map<std::string, std::int64_t> waits;        // calls that block the host, by function
+  std::map<std::string, std::int64_t> allocations;  // calls that allocate or free, by function
+  std::int64_t streams = 0;
+  double overlap = 0;        // the share of the GPU's busy time with two or more things running
+  std::string architecture;  // of the card: "sm_90"
   std::vector<TimelineSpan> timeline;
+
+  bool operator==(const Trace&) const = default;
+};
+
+// A count of instructions for each access width in bits.
+using AccessWidths = std::map<int, std::int64_t>;
+
+// The machine code (SASS) of one kernel.
+struct CompiledKernel {
+  std::string architecture;  // "sm_90"
+  std::string hash;          // ignores addresses and names
+  std::int64_t instructions = 0;
+  std::int64_t registers = 0;
+  std::int64_t stack_bytes = 0;   // a thread's local memory
+  std::int64_t shared_bytes = 0;  // static
+  AccessWidths loads;             // from global memory
+  AccessWidths stores;
+  // Spilled registers and arrays that do not fit in registers look alike in machine code.
+  std::int64_t local_loads = 0;
+  std::int64_t local_stores = 0;
+
+  bool operator==(const CompiledKernel&) const = default;
 };
 
 // What the benchmarks of one side did, and the code they did it with.
 struct Evidence {
-  std::map<std::string, Trace> traces;  // by `Row::name`
-  std::vector<std::string> gaps;        // what could not be recorded, and why
+  std::map<std::string, Trace> traces;         // by `Row::name`
+  std::map<std::string, CompiledKernel> code;  // by demangled name
+  std::vector<std::string> gaps;               // what could not be recorded, and why
+
+  bool operator==(const Evidence&) const = default;
 };
+
+inline bool is_empty(const Evidence& evidence) {
+  return evidence.traces.empty() && evidence.code.empty() && evidence.gaps.empty();
+}
 
 }  // namespace gpugate

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/results.hpp"
+#include "model/verdict.hpp"
+
+namespace gpugate {
+
+// Fills in `causes` for the rows that were measured slower, `timeline` for the head's rows, and
+// notes for the gaps in either side's evidence. It changes no verdict. Call it once.
+void explain(Verdict& verdict, const Side& base, const Side& head);
+
+}  // namespace gpugate
