@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "system/descriptor.hpp"
+
+namespace gpugate {
+
+// A lock that any user can take. The kernel lifts it when its holder ends, however it ends.
+class FileLock {
+ public:
+  // Makes the file if need be. Throws `InputError` where it cannot be opened.
+  explicit FileLock(const std::filesystem::path& file);
+
+  bool try_lock();
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace gpugate
