@@ -11,6 +11,14 @@
 #include "model/error.hpp"
 
 namespace gpugate {
+namespace {
+
+bool take_lock(const Descriptor& file, int kind) {
+  // On a file system without locks, waiting would never end.
+  return flock(file.number(), kind | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+}  // namespace
 
 FileLock::FileLock(const std::filesystem::path& file) {
   constexpr mode_t for_everyone = 0666;
@@ -32,9 +40,8 @@ FileLock::FileLock(const std::filesystem::path& file) {
   }
 }
 
-bool FileLock::try_lock() {
-  // On a file system without locks, waiting would never end.
-  return flock(file_.number(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
+bool FileLock::try_lock() { return take_lock(file_, LOCK_EX); }
+
+bool FileLock::try_lock_shared() { return take_lock(file_, LOCK_SH); }
 
 }  // namespace gpugate

@@ -13,6 +13,7 @@ class FileLock {
   explicit FileLock(const std::filesystem::path& file);
 
   bool try_lock();
+  bool try_lock_shared();
 
  private:
   Descriptor file_;

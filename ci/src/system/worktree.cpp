@@ -5,6 +5,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "storage/files.hpp"
 #include "system/git.hpp"
 
 namespace gpugate {
@@ -13,6 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kept_worktrees = 2;  // bisect needs two
+
+fs::path stamp_file(const fs::path& tree) { return tree.string() + ".built"; }
 
 fs::path common_git_folder(const fs::path& folder) {
   return fs::canonical(folder / require_git(folder, {"rev-parse", "--git-common-dir"}));
@@ -72,14 +75,27 @@ bool place_commit(const fs::path& repository, const fs::path& tree, const std::s
 
 }  // namespace
 
-Worktree::Worktree(const fs::path& project)
-    : users_top_(fs::canonical(require_git(project, {"rev-parse", "--show-toplevel"}))) {
+Worktree::Worktree(const fs::path& project, const std::string& built_commit)
+    : project_(project),
+      users_top_(fs::canonical(require_git(project, {"rev-parse", "--show-toplevel"}))) {
   const fs::path cache = common_git_folder(project) / "gpugate";
   fs::create_directories(cache);
-  do {
-    top_ = cache / fmt::format("gpugate-{}", ++slot_);
+  const auto open_slot = [&](int slot) {
+    slot_ = slot;
+    top_ = cache / fmt::format("gpugate-{}", slot);
     lock_.emplace(top_.string() + ".lock");
-  } while (!lock_->try_lock());
+  };
+  for (int slot = 1; slot <= kept_worktrees && !built_commit.empty(); ++slot) {
+    open_slot(slot);
+    shared_ = lock_->try_lock_shared() && fs::exists(stamp_file(top_)) && fs::exists(top_) &&
+              read_file(stamp_file(top_)) == stamp_of(built_commit);
+    if (shared_) {
+      return;
+    }
+  }
+  for (open_slot(1); !lock_->try_lock();) {
+    open_slot(slot_ + 1);
+  }
 }
 
 Worktree::~Worktree() {
@@ -98,7 +114,18 @@ Worktree::~Worktree() {
 }
 
 bool Worktree::check_out(const std::string& commit) {
+  fs::remove(stamp_file(top_));
   return place_commit(users_top_, top_, commit);
+}
+
+void Worktree::mark_built(const std::string& commit) {
+  if (slot_ <= kept_worktrees) {
+    write_file(stamp_file(top_), stamp_of(commit));
+  }
+}
+
+std::string Worktree::stamp_of(const std::string& commit) const {
+  return fmt::format("{} {}\n", commit, project_.string());
 }
 
 void Worktree::remove_untracked_files() { require_git(top_, {"clean", "-q", "-ffdx"}); }

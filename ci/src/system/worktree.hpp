@@ -14,8 +14,9 @@ namespace gpugate {
 // Gates that run side by side get more, which go when they end.
 class Worktree {
  public:
-  // `project` is any folder of the repository.
-  explicit Worktree(const std::filesystem::path& project);
+  // `project` is any folder of the repository. Where a kept worktree holds a finished build of
+  // `built_commit`, that one is shared with other gates, and must then be left as it is.
+  explicit Worktree(const std::filesystem::path& project, const std::string& built_commit = {});
   ~Worktree();
   Worktree(const Worktree&) = delete;
   Worktree& operator=(const Worktree&) = delete;
@@ -26,6 +27,8 @@ class Worktree {
   bool check_out(const std::string& commit);
 
   void remove_untracked_files();
+  void mark_built(const std::string& commit);
+  [[nodiscard]] bool is_shared() const { return shared_; }
 
   [[nodiscard]] const std::filesystem::path& top() const { return top_; }
 
@@ -33,11 +36,15 @@ class Worktree {
   [[nodiscard]] std::filesystem::path counterpart(const std::filesystem::path& path) const;
 
  private:
+  [[nodiscard]] std::string stamp_of(const std::string& commit) const;
+
   InterruptGuard guard_;
+  std::filesystem::path project_;
   std::filesystem::path users_top_;
   std::filesystem::path top_;
   std::optional<FileLock> lock_;
   int slot_ = 0;
+  bool shared_ = false;
 };
 
 }  // namespace gpugate
