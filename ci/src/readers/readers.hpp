@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/results.hpp"
 
@@ -21,6 +22,12 @@ Process parse_process(std::string_view text, const std::string& source);
 
 // A baseline, a result file, or a folder whose .json and .csv files are one process each.
 Side read_side(const std::filesystem::path& path);
+
+// Those files of a folder, in name order.
+std::vector<std::filesystem::path> list_result_files(const std::filesystem::path& folder);
+
+// What a file that gpugate stored says it is: "gpugate-baseline". Empty for any other file.
+std::string stored_format_of(const std::filesystem::path& path);
 
 // A Google Benchmark name as `Row::name`: without `iterations:8`, `repeats:9` and the like.
 std::string row_name_of(std::string_view benchmark_name);

@@ -12,6 +12,9 @@ std::string decode_text(std::string bytes);
 
 std::string_view trimmed(std::string_view text);
 
+// Foreign text for an error message: in quotes, printable and short.
+std::string excerpt(std::string_view text);
+
 // The whole of `text` as a number, in any locale. "nan" and "inf" count.
 std::optional<double> parse_number(std::string_view text);
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "config/yaml_value.hpp"
+#include "model/policy.hpp"
+
+namespace gpugate {
+
+// What a config holds under `policy:`.
+Policy read_policy_section(const YamlValue& section);
+
+}  // namespace gpugate
