@@ -1,0 +1,135 @@
+// The library behind `gpugate profile`. The CUDA driver loads it into any process that has
+// CUDA_INJECTION64_PATH set, and it logs that process's activities, one JSON object a line, to a
+// file of its own in the folder GPUGATE_PROFILE_DIR. It never prints and never stops the program.
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "tracing/activity.hpp"
+#include "tracing/session.hpp"
+
+namespace gpugate::tracing {
+namespace {
+
+// What a program that is killed can lose.
+constexpr std::chrono::milliseconds flush_period{500};
+
+struct Profiler {
+  pid_t process = getpid();
+  int log = -1;
+  std::optional<Session> session;
+  std::mutex flushing;
+  bool finished = false;  // guarded by `flushing`
+};
+
+Profiler& profiler() {
+  // Never destroyed, since its thread and CUPTI's outlive the program's static objects.
+  static auto* const instance = new Profiler;
+  return *instance;
+}
+
+// Unbuffered, so that a forked child has nothing to write a second time.
+void append(std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(profiler().log, text.data(), text.size());
+    if (written > 0) {
+      text.remove_prefix(written);
+    } else if (errno != EINTR) {
+      return;  // the log then lacks its last line, which gpugate reports
+    }
+  }
+}
+
+void log_gap(const std::string& reason) {
+  append(R"({"kind":"gap","name":)" + json_string(reason) + "}\n");
+}
+
+void log_batch(const Batch& batch) {
+  std::string lines;
+  for (const auto& activity : batch.activities) {
+    lines += to_json(activity) + '\n';
+  }
+  if (batch.lost > 0) {
+    lines += R"({"kind":"lost","count":)" + std::to_string(batch.lost) + "}\n";
+  }
+  append(lines);
+}
+
+void finish() {
+  if (getpid() != profiler().process) {
+    return;  // a forked child inherits exit handlers, but not CUDA
+  }
+  const std::lock_guard lock(profiler().flushing);
+  profiler().finished = true;
+  if (profiler().session) {
+    Session::flush_all();
+  }
+  append("{\"kind\":\"end\"}\n");
+}
+
+void flush_until_finished() {
+  // Signals are for the program's own threads.
+  sigset_t signals;
+  sigfillset(&signals);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  while (true) {
+    std::this_thread::sleep_for(flush_period);
+    const std::lock_guard lock(profiler().flushing);
+    if (profiler().finished) {
+      return;
+    }
+    Session::flush_finished();
+  }
+}
+
+bool managed_memory_is_off() {
+  const char* const value = std::getenv("GPUGATE_NO_MANAGED");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+void start() {
+  const char* const folder = std::getenv("GPUGATE_PROFILE_DIR");
+  if (folder == nullptr) {
+    return;
+  }
+  std::string path = std::string(folder) + "/process-XXXXXX";
+  profiler().log = mkostemp(path.data(), O_APPEND | O_CLOEXEC);
+  if (profiler().log < 0) {
+    return;
+  }
+  append(R"({"version":)" + std::to_string(format_version) + R"(,"process":)" +
+         std::to_string(profiler().process) + R"(,"program":)" +
+         json_string(program_invocation_short_name) + "}\n");
+  try {
+    profiler().session.emplace(log_batch);
+    Session::follow_driver(!managed_memory_is_off(), log_gap);
+    std::thread(flush_until_finished).detach();
+  } catch (const std::exception& error) {
+    log_gap(error.what());
+  }
+  // Handlers run in reverse order, so this one must follow CUPTI's own to run before them.
+  if (std::atexit(finish) != 0) {
+    log_gap("the last records cannot be collected at exit");
+  }
+}
+
+}  // namespace
+}  // namespace gpugate::tracing
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver calls it by this name
+extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
+  static std::once_flag once;
+  std::call_once(once, gpugate::tracing::start);
+  return 1;
+}

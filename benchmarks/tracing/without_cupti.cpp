@@ -1,0 +1,25 @@
+// Takes the place of the CUPTI code in a build that found no CUPTI headers. No session can start,
+// so the recorder never reaches the rest.
+
+#include "tracing/devices.hpp"
+#include "tracing/session.hpp"
+
+namespace gpugate::tracing {
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real session keeps its sink
+Session::Session(Sink /*sink*/) {
+  throw TracingUnavailable(
+      "the harness was built without CUPTI's headers; install CUPTI and build gpugate again");
+}
+
+Session::~Session() = default;
+
+void Session::flush_all() {}
+
+std::uint64_t Session::now_ns() { return 0; }
+
+void wait_for_devices() {}
+
+void describe_on_device(Launch& /*launch*/, std::uint32_t /*ordinal*/) {}
+
+}  // namespace gpugate::tracing
