@@ -19,6 +19,8 @@ struct JudgeOptions {
   // left out is not `missing`.
   std::function<bool(const std::string& name)> selected;
   int shard_count = 1;  // shards split the false-alarm budget evenly
+  // The user narrowed this run by hand, so a pattern that matches nothing in it is no news.
+  bool filtered = false;
 };
 
 // Compares two sides that are measured already. A base with no process makes every row `new`.

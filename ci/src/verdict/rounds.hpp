@@ -9,9 +9,10 @@
 namespace gpugate {
 
 struct RoundRequest {
-  std::vector<std::string> names;  // the head's `Row::name`s; empty asks for every row
-  int processes = 0;               // a side
-  std::string purpose;             // for the progress line: "confirming 2 slowdowns"
+  std::vector<std::string> names;       // the head's `Row::name`s; empty asks for every row
+  int processes = 0;                    // a side
+  std::string purpose;                  // for the progress line: "confirming 2 slowdowns"
+  std::vector<std::string> base_names;  // the same rows as the base calls them, after renames
 };
 
 struct RoundResult {

@@ -1,0 +1,223 @@
+#include "verdict/row_judgement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/wording.hpp"
+#include "statistics/difference.hpp"
+#include "verdict/rules.hpp"
+
+namespace gpugate {
+namespace {
+
+// Keeps every figure finite, whatever the times in the files.
+double change_of(double logarithm) { return std::expm1(std::min(logarithm, 200.0)); }
+
+std::optional<double> describe_side(const SideRow& side, std::vector<double>& figures) {
+  for (const Observation& observation : side.observations) {
+    figures.push_back(observation.seconds);
+  }
+  if (figures.size() < 2) {
+    return figures.empty() ? std::nullopt : std::optional(figures.front());
+  }
+  return std::exp(trimmed_mean(log_seconds_of(side.observations)));
+}
+
+RowJudgement describe_row(const RowPair& pair, const Policy& policy) {
+  const Limits limits = limits_for(pair.name, policy);
+  RowVerdict row{
+      .name = pair.name, .threshold = limits.threshold, .blind_limit = limits.blind_limit};
+  row.base_seconds = describe_side(pair.base, row.base_process_seconds);
+  row.head_seconds = describe_side(pair.head, row.head_process_seconds);
+  const SideRow& newest = pair.head.measured() ? pair.head : pair.base;
+  if (const Row* source = newest.measured() ? newest.observations.front().row : pair.head.skipped) {
+    row.host_bound = source->host_bound;
+    row.bytes = source->bytes;
+    row.tags = source->tags;
+  }
+  return {.row = std::move(row), .base_name = pair.base.name};
+}
+
+void decide(RowVerdict& row, RowOutcome outcome, std::string reason) {
+  row.verdict = outcome;
+  row.reason = std::move(reason);
+}
+
+std::string message_of(const Row& row) {
+  return row.message.empty() ? "no reason was given" : row.message;
+}
+
+RowOutcome outcome_of(const Interval& interval, const RowVerdict& row) {
+  if (change_of(interval.low()) > row.threshold) {
+    return RowOutcome::slower;
+  }
+  if (change_of(interval.high()) < -row.threshold) {
+    return RowOutcome::faster;
+  }
+  const bool small = interval.low() <= 0 || change_of(interval.estimate) <= row.threshold;
+  return small && change_of(interval.high()) < row.blind_limit ? RowOutcome::same
+                                                               : RowOutcome::inconclusive;
+}
+
+std::string why_not_comparable(const RowPair& pair, const Setting& setting) {
+  if (!setting.other_class.empty()) {
+    return "measured on another class of machine: " + setting.other_class;
+  }
+  const bool device_kernel = pair.head.observations.front().row->host_bound == false &&
+                             pair.base.observations.front().row->host_bound != true;
+  if (setting.other_host && !device_kernel) {
+    return "measured on another host, and its time may depend on the host; check it with --against";
+  }
+  return "";
+}
+
+// Tries the best case: reruns cut the noise to a third, and move the estimate as far as is likely.
+bool more_processes_could_decide(Interval interval, const RowVerdict& row) {
+  const double estimate = interval.estimate;
+  interval.noise = std::min(interval.noise / 3, 1.5 * interval.standard_error);
+  for (const double errors : {-3.0, 0.0, 3.0}) {
+    interval.estimate = estimate + errors * interval.standard_error;
+    if (outcome_of(interval, row) != RowOutcome::inconclusive) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void explain_undecided(RowJudgement& judgement, std::size_t processes) {
+  RowVerdict& row = judgement.row;
+  const Interval& interval = judgement.interval;
+  const std::string limit = percent_text(row.blind_limit);
+  // The machine may move the estimate by the allowance, and the interval reaches as far again. So
+  // from 5%, or half the limit, whether an unchanged row reads `same` is the machine's luck.
+  const bool left_to_luck =
+      processes >= 3 && interval.low() <= 0 && row.allowance >= std::min(row.blind_limit / 2, 0.05);
+  if (row.allowance >= row.blind_limit || left_to_luck) {
+    decide(row, RowOutcome::not_comparable,
+           fmt::format("the machine or its timer alone can move it by {}, so only a slowdown above "
+                       "{} would show; interleave the sides with --against",
+                       percent_text(row.allowance), percent_text(*row.detectable)));
+    return;
+  }
+  judgement.worth_rerun = more_processes_could_decide(interval, row);
+  if (interval.low() > 0) {
+    row.reason = fmt::format("slower, but not clearly by more than its threshold of {}",
+                             percent_text(row.threshold));
+  } else if (processes < 5) {
+    row.reason = fmt::format("{} on a side cannot rule out a slowdown of {}; measure 10",
+                             count_text(processes, "process", "processes"), limit);
+  } else {
+    row.reason = fmt::format(
+        "processes differ by {}, too much to rule out a slowdown of {}; measure more of them "
+        "(--budget), or give it a blind_limit of {} in the config",
+        percent_text(interval.spread), limit,
+        percent_text(std::max(blind_limit_to_suit(interval), 1.5 * row.blind_limit)));
+  }
+}
+
+// What the numbers cannot know: reasons to believe neither an alarm nor an all-clear.
+void apply_doubts(RowJudgement& judgement, const RowPair& pair, const Setting& setting,
+                  bool base_is_stored) {
+  RowVerdict& row = judgement.row;
+  const bool slower = row.verdict == RowOutcome::slower;
+  const std::string& disturbance =
+      pair.head.disturbance.empty() ? pair.base.disturbance : pair.head.disturbance;
+  if (!disturbance.empty()) {
+    decide(row, RowOutcome::inconclusive, "the machine was disturbed: " + disturbance);
+    judgement.worth_rerun = !base_is_stored || !pair.head.disturbance.empty();
+  } else if (slower && setting.other_optimization) {
+    decide(row, RowOutcome::inconclusive, "slower, but only one side was built with optimisation");
+  } else if (slower && base_is_stored && !setting.toolchain.empty()) {
+    decide(row, RowOutcome::inconclusive,
+           fmt::format("slower, but {} since the baseline; check it with --against, then record "
+                       "the baseline again",
+                       setting.toolchain));
+  } else if (!slower && judgement.interval.correction != 0 && control_moved(setting)) {
+    decide(row, RowOutcome::inconclusive,
+           fmt::format("the control kernel moved by {}: the card is not running as it did",
+                       change_text(change_of(*setting.control_shift))));
+    judgement.worth_rerun = true;
+  } else if (!slower && pair.base.error != nullptr) {
+    decide(row, RowOutcome::inconclusive, "in error in the base: " + message_of(*pair.base.error));
+    judgement.worth_rerun = false;
+  }
+}
+
+}  // namespace
+
+double blind_limit_to_suit(const Interval& interval) {
+  const double needed =
+      change_of(interval.allowance + interval.noise + 2.5 * interval.standard_error);
+  const double step = needed < 0.3 ? 0.05 : needed < 1 ? 0.1 : 0.5;
+  return std::ceil(needed / step) * step;
+}
+
+RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy) {
+  RowJudgement judgement = describe_row(pair, policy);
+  RowVerdict& row = judgement.row;
+  const Row* skipped = pair.head.skipped;
+  const bool base_ran_it = pair.base.measured() || pair.base.error != nullptr;
+  if (pair.head.error != nullptr) {
+    decide(row, RowOutcome::error, message_of(*pair.head.error));
+    row.head_seconds.reset();
+    row.head_process_seconds.clear();
+  } else if (pair.head.measured() && pair.base.error != nullptr) {
+    decide(row, RowOutcome::inconclusive, "in error in the base: " + message_of(*pair.base.error));
+  } else if (pair.head.measured()) {
+    decide(row, RowOutcome::added, "the base did not measure it");
+  } else if (skipped != nullptr && (skipped->status == RowStatus::switched_off || !base_ran_it)) {
+    decide(row, RowOutcome::skipped, message_of(*skipped));
+  } else if (!base_ran_it) {
+    decide(row, RowOutcome::skipped, "skipped in the base, and absent from the head");
+  } else if (removal_for(pair.base.name, policy) != nullptr) {
+    decide(row, RowOutcome::skipped, "removed, as the config lists");
+  } else if (skipped != nullptr) {
+    decide(row, RowOutcome::missing, "the base ran it, but the head did not: " + skipped->message);
+  } else if (pair.name != pair.base.name) {
+    decide(row, RowOutcome::missing,
+           fmt::format("the config renames {} to this, but the head lacks it", pair.base.name));
+  } else {
+    decide(row, RowOutcome::missing,
+           "the base ran it, but the head did not; if that is meant, list it under renames or "
+           "removals in the config");
+  }
+  return judgement;
+}
+
+RowJudgement judge_paired_row(const RowPair& pair, const Setting& setting, bool base_is_stored,
+                              double tail, const JudgeOptions& options) {
+  RowJudgement judgement = describe_row(pair, options.policy);
+  RowVerdict& row = judgement.row;
+  if (std::string reason = why_not_comparable(pair, setting); !reason.empty()) {
+    decide(row, RowOutcome::not_comparable, std::move(reason));
+    return judgement;
+  }
+  const Interval interval =
+      interval_of(pair.base.observations, pair.head.observations, setting, tail);
+  judgement.interval = interval;
+  row.change = change_of(interval.estimate);
+  row.head_seconds = *row.base_seconds * (1 + *row.change);
+  row.low = change_of(interval.low());
+  row.high = change_of(interval.high());
+  row.allowance = change_of(interval.allowance);
+  // Caught nine times in ten.
+  row.detectable = change_of(std::log1p(row.threshold) + interval.estimate - interval.low() +
+                             1.28 * interval.standard_error);
+  row.verdict = outcome_of(interval, row);
+  if (row.verdict == RowOutcome::slower) {
+    row.reason = fmt::format("slower by at least {}", percent_text(*row.low));
+  } else if (row.verdict == RowOutcome::faster) {
+    row.reason = fmt::format("takes at least {} less time", percent_text(-*row.high));
+  } else if (row.verdict == RowOutcome::inconclusive) {
+    explain_undecided(judgement,
+                      std::min(pair.base.observations.size(), pair.head.observations.size()));
+  }
+  apply_doubts(judgement, pair, setting, base_is_stored);
+  apply_waivers(row, options.policy, options.today);
+  judgement.worth_rerun = judgement.worth_rerun && row.verdict == RowOutcome::inconclusive;
+  return judgement;
+}
+
+}  // namespace gpugate

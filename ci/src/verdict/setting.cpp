@@ -1,0 +1,148 @@
+#include "verdict/setting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "model/wording.hpp"
+#include "statistics/difference.hpp"
+
+namespace gpugate {
+namespace {
+
+using TextField = std::string Fingerprint::*;
+using FieldValues = std::set<std::string_view>;
+
+FieldValues known_values(const Processes& processes, TextField field) {
+  FieldValues values;
+  for (const Process* process : processes) {
+    if (!(process->fingerprint.*field).empty()) {
+      values.insert(process->fingerprint.*field);
+    }
+  }
+  return values;
+}
+
+struct FieldComparison {
+  FieldValues base;
+  FieldValues head;
+
+  [[nodiscard]] bool known() const { return !base.empty() && !head.empty(); }
+  [[nodiscard]] bool differs() const { return known() && base != head; }
+  [[nodiscard]] std::string text(std::string_view title, std::string_view link) const {
+    return fmt::format("{} {} {} {}", title, list_text({base.begin(), base.end()}), link,
+                       list_text({head.begin(), head.end()}));
+  }
+};
+
+FieldComparison compare_field(const Processes& base, const Processes& head, TextField field) {
+  return {known_values(base, field), known_values(head, field)};
+}
+
+std::string class_difference(const Processes& base, const Processes& head) {
+  const FieldComparison gpu = compare_field(base, head, &Fingerprint::gpu);
+  if (gpu.differs() || gpu.base.size() > 1 || gpu.head.size() > 1) {
+    return gpu.text("GPU", "against");
+  }
+  const FieldComparison cpu = compare_field(base, head, &Fingerprint::cpu);
+  if (gpu.base.contains(no_gpu) && cpu.differs()) {
+    return cpu.text("CPU", "against");
+  }
+  if (const FieldComparison mig = compare_field(base, head, &Fingerprint::mig); mig.differs()) {
+    return mig.text("MIG", "against");
+  }
+  const FieldComparison power = compare_field(base, head, &Fingerprint::power_limit);
+  return power.differs() ? power.text("power limit", "against") : "";
+}
+
+std::string toolchain_difference(const Processes& base, const Processes& head) {
+  std::vector<std::string> changes;
+  for (const FingerprintField& field : fingerprint_fields) {
+    if (field.key == "driver" || field.key == "cuda" || field.key == "compiler" ||
+        field.key == "ecc") {
+      if (const FieldComparison values = compare_field(base, head, field.member);
+          values.differs()) {
+        changes.push_back(values.text(field.title, "became"));
+      }
+    }
+  }
+  return changes.empty() ? "" : list_text(changes);
+}
+
+std::optional<double> control_level(const Processes& processes) {
+  std::vector<double> logs;
+  for (const Process* process : processes) {
+    if (process->control_seconds) {
+      logs.push_back(std::log(*process->control_seconds));
+    }
+  }
+  return logs.empty() ? std::nullopt : std::optional(trimmed_mean(logs));
+}
+
+}  // namespace
+
+bool dates_interleave(const Processes& base, const Processes& head) {
+  struct Starts {
+    double base = 0;
+    double head = 0;
+  };
+  std::map<std::chrono::sys_seconds, Starts> starts;
+  for (const Processes* side : {&base, &head}) {
+    for (const Process* process : *side) {
+      if (!process->started) {
+        return false;
+      }
+      Starts& second = starts[*process->started];
+      ++(side == &base ? second.base : second.head);
+    }
+  }
+  double turns = 0;
+  double pairs_with_head_later = 0;
+  double earlier_base = 0;
+  Starts previous;
+  for (const auto& [date, second] : starts) {
+    const bool changes_hands = (previous.base > 0 && second.base == 0 && previous.head == 0) ||
+                               (previous.head > 0 && second.head == 0 && previous.base == 0);
+    turns += 2 * std::min(second.base, second.head) + (changes_hands ? 1 : 0);
+    pairs_with_head_later += second.head * (earlier_base + second.base / 2);
+    earlier_base += second.base;
+    previous = second;
+  }
+  const auto fewer = static_cast<double>(std::min(base.size(), head.size()));
+  const double head_later = pairs_with_head_later / static_cast<double>(base.size() * head.size());
+  // A random order of ten and ten passes both tests 99 times in 100.
+  return fewer >= 2 && turns >= std::max(2.0, 0.4 * fewer) && std::abs(head_later - 0.5) <= 0.35;
+}
+
+Setting setting_of(const Processes& base, const Processes& head, std::optional<bool> interleaved) {
+  Setting setting{.other_class = class_difference(base, head),
+                  .toolchain = toolchain_difference(base, head)};
+  // A known card settles it: containers on one host get random names.
+  const FieldComparison card = compare_field(base, head, &Fingerprint::card_id);
+  const bool same_card = card.known() && !card.differs();
+  setting.other_host = !same_card && compare_field(base, head, &Fingerprint::host_id).differs();
+  setting.other_card = card.differs() || setting.other_host;
+  setting.interleaved =
+      !setting.other_card && (interleaved ? *interleaved : dates_interleave(base, head));
+
+  const std::optional<bool> base_optimized = base.front()->fingerprint.optimized;
+  const std::optional<bool> head_optimized = head.front()->fingerprint.optimized;
+  setting.other_optimization = base_optimized && head_optimized && base_optimized != head_optimized;
+
+  const std::optional<double> base_control = control_level(base);
+  const std::optional<double> head_control = control_level(head);
+  if (base_control && head_control) {
+    setting.control_shift = *head_control - *base_control;
+  }
+  return setting;
+}
+
+bool control_moved(const Setting& setting) {
+  return std::abs(setting.control_shift.value_or(0)) > (setting.other_card ? 0.05 : 0.02);
+}
+
+}  // namespace gpugate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/results.hpp"
+
+namespace gpugate {
+
+using Processes = std::vector<const Process*>;
+
+// How two sets of processes stand to each other. What a fingerprint leaves unknown counts as equal.
+struct Setting {
+  bool interleaved = false;
+  bool other_host = false;
+  bool other_card = false;
+  std::string other_class;  // "NVIDIA H100 against NVIDIA L4"; empty within one machine class
+  std::string toolchain;    // "driver 570.1 became 580.2"; empty where nothing changed
+  bool other_optimization = false;
+  std::optional<double> control_shift;  // the logarithm of the head's control over the base's
+};
+
+// Neither set may be empty. Where `interleaved` is unset, the processes' dates tell.
+Setting setting_of(const Processes& base, const Processes& head, std::optional<bool> interleaved);
+
+// Whether the sides took turns: both cover the same span of time, and it changes hands often.
+// Processes that started in the same second took turns; processes without dates did not.
+bool dates_interleave(const Processes& base, const Processes& head);
+
+// Whether the control moved further than one card does when quiet, or than two cards differ.
+bool control_moved(const Setting& setting);
+
+}  // namespace gpugate
