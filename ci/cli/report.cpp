@@ -20,7 +20,8 @@ struct ReportOptions {
 
 void add_report(CLI::App& app, int& exit_code) {
   const auto options = std::make_shared<ReportOptions>();
-  CLI::App* command = app.add_subcommand("report", "Draw a verdict as one HTML page, and its plots");
+  CLI::App* command =
+      app.add_subcommand("report", "Draw a verdict as one HTML page, and its plots");
   command->add_option("VERDICT", options->verdict, "A verdict's JSON")
       ->type_name("FILE")
       ->required();

@@ -75,8 +75,9 @@ std::vector<std::string> figure_cells(const RowVerdict& row) {
     interval.pop_back();  // one percent sign serves both ends
     interval += ".." + change_text(*row.high);
   }
-  return {figure_cell(row.base_seconds, duration_text), figure_cell(row.head_seconds, duration_text),
-          figure_cell(row.change, change_text), interval, figure_cell(row.detectable, percent_text)};
+  return {figure_cell(row.base_seconds, duration_text),
+          figure_cell(row.head_seconds, duration_text), figure_cell(row.change, change_text),
+          interval, figure_cell(row.detectable, percent_text)};
 }
 
 std::string setting_text(const Verdict& verdict) {

@@ -55,8 +55,9 @@ std::filesystem::path run_report_package(const std::filesystem::path& verdict_fi
   }
   remove_old_plots(folder);
   if (const CommandResult result = run_command(command); !result.ok()) {
-    throw InputError(fmt::format("{}: could not be drawn; {} {}:\n{}", (folder / page_name).string(),
-                                 python, describe_ending(result), last_lines(result.out, 8)));
+    throw InputError(fmt::format("{}: could not be drawn; {} {}:\n{}",
+                                 (folder / page_name).string(), python, describe_ending(result),
+                                 last_lines(result.out, 8)));
   }
   return folder / page_name;
 }

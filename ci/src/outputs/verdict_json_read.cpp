@@ -71,8 +71,9 @@ ReferenceKind read_reference_kind(const JsonFields& fields) {
 Verdict read_verdict(const std::filesystem::path& file) {
   const nlohmann::json document = read_json(file);
   if (!document.contains("verdict")) {
-    throw InputError(file.string() +
-                     ": this is no verdict; \"gpugate compare BASE HEAD --format json\" writes one");
+    throw InputError(
+        file.string() +
+        ": this is no verdict; \"gpugate compare BASE HEAD --format json\" writes one");
   }
   require_version(document, verdict_json_version, "verdict", file.string());
   const JsonFields fields(document, file.string());

@@ -72,7 +72,8 @@ std::string machine_json(const Machine& machine) {
 }
 
 std::string shard_json(const std::optional<Shard>& shard) {
-  return shard ? fmt::format(R"({{"index": {}, "count": {}}})", shard->index, shard->count) : "null";
+  return shard ? fmt::format(R"({{"index": {}, "count": {}}})", shard->index, shard->count)
+               : "null";
 }
 
 }  // namespace

@@ -80,8 +80,9 @@ std::vector<JunitCase> junit_cases(const Verdict& verdict) {
     cases.push_back(row_case(verdict, *row));
   }
   // A verdict that no row accounts for, such as nothing measured, must not look like a pass.
-  const std::string_view expected = std::array<std::string_view, 4>{
-      "", "skipped", "failure", "error"}.at(static_cast<std::size_t>(verdict.verdict));
+  const std::string_view expected =
+      std::array<std::string_view, 4>{"", "skipped", "failure", "error"}.at(
+          static_cast<std::size_t>(verdict.verdict));
   if (!expected.empty() && std::ranges::count(cases, expected, &JunitCase::element) == 0) {
     add("verdict", expected, verdict.headline);
   }
@@ -110,10 +111,10 @@ std::string verdict_junit(const Verdict& verdict) {
   const auto count = [&](std::string_view element) {
     return std::ranges::count(cases, element, &JunitCase::element);
   };
-  const std::string totals = fmt::format(
-      R"(name="{}" tests="{}" failures="{}" errors="{}")",
-      verdict.no_gpu_checked ? fmt::format("gpugate: {}", no_gpu_heading) : "gpugate", cases.size(),
-      count("failure"), count("error"));
+  const std::string totals =
+      fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")",
+                  verdict.no_gpu_checked ? fmt::format("gpugate: {}", no_gpu_heading) : "gpugate",
+                  cases.size(), count("failure"), count("error"));
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"
       "  <testsuite {0} skipped=\"{1}\">\n    <properties>\n"

@@ -180,9 +180,9 @@ class TerminalReport {
         std::ranges::count_if(rows_, [](const RowVerdict* row) { return blocks(*row); }));
     for (std::size_t index = 0; index < std::min(blocking, most_explained_rows); ++index) {
       const RowVerdict& row = *rows_[index];
-      std::string block = styled(
-          wrapped(fmt::format("{}: ", to_string(row.verdict)), row_title(verdict_, row)),
-          style_of(row));
+      std::string block =
+          styled(wrapped(fmt::format("{}: ", to_string(row.verdict)), row_title(verdict_, row)),
+                 style_of(row));
       for (const std::string& fact : {figures_text(row), row.reason}) {
         block += fact.empty() ? "" : wrapped("  ", fact);
       }
