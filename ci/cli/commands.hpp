@@ -11,6 +11,7 @@ namespace gpugate::cli {
 // Judging
 
 // Reporting
+void add_report(CLI::App& app, int& exit_code);
 
 // Evidence
 

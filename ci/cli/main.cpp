@@ -13,6 +13,7 @@ void add_commands(CLI::App& app, int& exit_code) {
   // Judging
 
   // Reporting
+  add_report(app, exit_code);
 
   // Evidence
 
