@@ -1,0 +1,197 @@
+"""The verdict and the history, as `gpugate` writes them once it has checked their form."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from .wording import printable
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
+
+# In the order that a reviewer wants to read them.
+ROW_VERDICTS = (
+    "error",
+    "missing",
+    "slower",
+    "inconclusive",
+    "waived",
+    "faster",
+    "same",
+    "new",
+    "not_comparable",
+    "skipped",
+)
+
+
+@dataclass
+class Span:
+    kind: str = ""
+    stream: int = 0
+    start_seconds: float = 0.0
+    end_seconds: float = 0.0
+
+
+@dataclass
+class Row:
+    name: str
+    verdict: str
+    reason: str = ""
+    base_seconds: float | None = None
+    head_seconds: float | None = None
+    change: float | None = None
+    low: float | None = None
+    high: float | None = None
+    detectable: float | None = None
+    threshold: float = 0.0  # 0 where it is not known
+    allowance: float = 0.0
+    base_process_seconds: list[float] = field(default_factory=list)
+    head_process_seconds: list[float] = field(default_factory=list)
+    bytes: float | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+    causes: list[str] = field(default_factory=list)
+    reproduce: str = ""
+    timeline: list[Span] = field(default_factory=list)
+    machine: str = ""
+
+    @property
+    def size(self) -> int:
+        """The `size` tag, or 0."""
+        text = self.tags.get("size", "")
+        return int(text) if text.isdecimal() and len(text) < 20 else 0
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        """Errors and slowdowns first, the largest first. Rows that did not move tie."""
+        place = ROW_VERDICTS.index(self.verdict)
+        return place, -abs(self.change or 0) if place < ROW_VERDICTS.index("same") else 0
+
+
+@dataclass
+class Machine:
+    name: str = ""
+    base: dict[str, Any] = field(default_factory=dict)
+    head: dict[str, Any] = field(default_factory=dict)
+    control_change: float | None = None
+
+
+@dataclass
+class Verdict:
+    verdict: str
+    headline: str = ""
+    reference: str = ""
+    reference_kind: str = "results"
+    interleaved: bool = False
+    no_gpu_checked: bool = False
+    false_alarm_budget: float = 0.0
+    failures: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    machines: list[Machine] = field(default_factory=list)
+    shard: dict[str, int] = field(default_factory=dict)
+    benchmarks: list[Row] = field(default_factory=list)
+
+    @property
+    def merged(self) -> bool:
+        return len(self.machines) > 1
+
+    def machine_of(self, row: Row) -> Machine:
+        if len(self.machines) == 1:
+            return self.machines[0]
+        return next((each for each in self.machines if each.name == row.machine), Machine())
+
+    def place_of(self, row: Row) -> str:
+        """Where the row was measured, for a plot that may be seen without its page."""
+        head = self.machine_of(row).head
+        if self.no_gpu_checked or head.get("gpu") == "none":
+            return "CPU only: no GPU code was checked"
+        return row.machine if self.merged else str(head.get("gpu", ""))
+
+
+@dataclass
+class LevelChange:
+    name: str
+    at: str
+    change: float
+    machine: str = ""
+    kind: str = "step"
+    until: str = ""
+    low: float | None = None
+    high: float | None = None
+    note: str = ""
+
+
+@dataclass
+class Trend:
+    name: str = ""
+    machine: str = ""
+    commits: list[str] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+
+@dataclass
+class History:
+    changes: list[LevelChange] = field(default_factory=list)
+    trends: list[Trend] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """Groups in the order of their first items."""
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items() if item is not None}
+    return value
+
+
+def _build(kind: Any, data: dict[str, Any]) -> Any:
+    return kind(**{each.name: data[each.name] for each in fields(kind) if each.name in data})
+
+
+def _is_time(seconds: float | None) -> bool:
+    return seconds is not None and 0 < seconds < math.inf
+
+
+def _parse_row(data: dict[str, Any]) -> Row:
+    row: Row = _build(Row, data)
+    row.timeline = [_build(Span, span) for span in data.get("timeline", [])]
+    row.base_process_seconds = list(filter(_is_time, row.base_process_seconds))
+    row.head_process_seconds = list(filter(_is_time, row.head_process_seconds))
+    return row
+
+
+def _parse_trend(data: dict[str, Any]) -> Trend:
+    trend: Trend = _build(Trend, data)
+    points = [each for each in zip(trend.commits, trend.seconds, strict=False) if _is_time(each[1])]
+    trend.commits = [commit for commit, _ in points]
+    trend.seconds = [seconds for _, seconds in points]
+    return trend
+
+
+def parse_verdict(document: dict[str, Any]) -> Verdict:
+    data = _cleaned(document)
+    verdict: Verdict = _build(Verdict, data)
+    verdict.machines = [_build(Machine, machine) for machine in data.get("machines", [])]
+    verdict.benchmarks = sorted(map(_parse_row, data["benchmarks"]), key=lambda row: row.rank)
+    return verdict
+
+
+def parse_history(document: dict[str, Any]) -> History:
+    data = _cleaned(document)
+    trends = map(_parse_trend, data.get("trends", []))
+    return History(
+        changes=[_build(LevelChange, change) for change in data["changes"]],
+        trends=[trend for trend in trends if trend.seconds],
+        notes=data.get("notes", []),
+    )

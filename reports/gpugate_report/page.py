@@ -1,0 +1,140 @@
+"""The page: what stands on it, and in which order."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from . import machines, wording
+from .model import History, Row, Verdict, grouped
+from .palette import MARKS, PALETTE
+from .plots import bandwidth, changes, memory_modes, timelines, trends
+from .plots.canvas import Plot, use_style
+from .plots.export import Picture, export
+from .row_details import row_details
+from .scale import ChangeScale
+from .sparkline import sparkline
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+# A new kind of plot is one module and one line here: its section, its `draw`, and the most plots
+# that it may add, which bounds the time that any report takes.
+_VERDICT_PLOTS = (
+    ("Changes", changes.draw, 6),
+    ("Copies and bandwidth", memory_modes.draw, 8),
+    ("Copies and bandwidth", bandwidth.draw, 16),
+    ("Timelines", timelines.draw, 16),
+)
+_MOST_TREND_PLOTS = 12
+
+_TITLES = {
+    "pass": "Pass: nothing is slower",
+    "regression": "Regression: something is slower",
+    "inconclusive": "Inconclusive: too little was seen to pass",
+    "broken": "Broken: the check itself did not succeed",
+}
+
+
+@dataclass
+class Report:
+    html: str
+    plot_files: dict[str, bytes]
+
+
+def _title(verdict: Verdict) -> str:
+    if verdict.verdict == "pass" and verdict.reference_kind == "same_build":
+        return "Pass: this build was only compared with itself"
+    if verdict.verdict == "pass" and verdict.no_gpu_checked:
+        return "Pass: nothing is slower on the CPU"
+    return _TITLES[verdict.verdict]
+
+
+def _findings(verdict: Verdict) -> list[Row]:
+    """The rows behind the verdict. Undecided rows matter only where nothing worse was found."""
+    kinds = {"inconclusive": ["inconclusive"], "pass": []}.get(
+        verdict.verdict, ["error", "missing", "slower"]
+    )
+    return [row for row in verdict.benchmarks if row.verdict in kinds]
+
+
+def _verdict_view(verdict: Verdict) -> dict[str, Any]:
+    rows = verdict.benchmarks
+    unjudged = [row for row in rows if row.verdict in ("waived", "not_comparable", "skipped")]
+    return {
+        "title": _title(verdict),
+        "counts": Counter(row.verdict for row in rows),
+        "findings": _findings(verdict),
+        "processors": list(filter(None, map(machines.processor, verdict.machines))),
+        "scale": ChangeScale.of_rows(rows),
+        "unjudged": grouped(unjudged, lambda row: (row.verdict, row.reason)),
+        "details": row_details(rows),
+    }
+
+
+def _pictures(verdict: Verdict | None, history: History | None) -> dict[str, list[Picture]]:
+    use_style()
+    sections: dict[str, list[Picture]] = {}
+    stems: set[str] = set()
+
+    def add(section: str, plots: Iterator[Plot], most: int) -> None:
+        for plot in islice(plots, most):
+            sections.setdefault(section, []).append(export(plot, stems))
+
+    if verdict:
+        for section, draw, most in _VERDICT_PLOTS:
+            add(section, draw(verdict), most)
+    if history:
+        add("Trends", trends.draw(history), _MOST_TREND_PLOTS)
+    return sections
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    for name in ("change", "commit", "count", "duration", "percent", "spaced"):
+        environment.filters[name] = getattr(wording, name)
+    environment.globals.update(
+        palette=PALETTE,
+        marks=MARKS,
+        facts=machines.facts,
+        scale_of=ChangeScale.of_rows,
+        sparkline=sparkline,
+    )
+    return environment
+
+
+def make_report(verdict: Verdict | None, history: History | None) -> Report:
+    pictures = _pictures(verdict, history)
+    script = (_TEMPLATES / "page.js").read_text(encoding="utf-8")
+    html = (
+        _environment()
+        .get_template("page.html")
+        .render(
+            verdict=verdict,
+            history=history,
+            trends=trends.in_reading_order(history) if history else [],
+            pictures=pictures,
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            **(_verdict_view(verdict) if verdict else {"title": "History"}),
+        )
+    )
+    files = {
+        name: content
+        for section in pictures.values()
+        for picture in section
+        for name, content in picture.files.items()
+    }
+    return Report(html, files)

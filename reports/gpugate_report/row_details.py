@@ -1,0 +1,42 @@
+"""What the page's script shows under a row that is opened."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import wording
+from .model import Row
+
+_STEPS = 100_000  # a process's figure is a whole number of these parts of its row's level
+
+
+def row_details(rows: list[Row]) -> dict[str, Any]:
+    """Compact enough for thousands of rows: each text is kept once, and rows hold its place."""
+    texts: dict[str, int] = {"": 0}
+
+    def place(text: str) -> int:
+        return texts.setdefault(text, len(texts))
+
+    details = [_details(row, place) for row in rows]
+    return {"rows": details, "texts": list(texts)}
+
+
+def _details(row: Row, place: Callable[[str], int]) -> list[Any]:
+    figures = row.base_process_seconds + row.head_process_seconds
+    step = float(f"{min(figures, default=1):.0e}") / _STEPS or 1
+    limits = [
+        f"{title} {wording.percent(value)}."
+        for title, value in (
+            ("Threshold:", row.threshold),
+            ("Allowed in the interval for the machine's own shifts:", row.allowance),
+        )
+        if value
+    ]
+    return [
+        place(row.reason),
+        place(" ".join(limits)),
+        [place(cause) for cause in row.causes],
+        place(row.reproduce),
+        step,
+        [round(seconds / step) for seconds in row.base_process_seconds],
+        [round(seconds / step) for seconds in row.head_process_seconds],
+    ]
