@@ -14,6 +14,8 @@ namespace gpugate::cli {
 void add_report(CLI::App& app, int& exit_code);
 
 // Evidence
+void add_inspect(CLI::App& app, int& exit_code);
+void add_profile(CLI::App& app, int& exit_code);
 
 // Adopting
 

@@ -16,6 +16,8 @@ void add_commands(CLI::App& app, int& exit_code) {
   add_report(app, exit_code);
 
   // Evidence
+  add_inspect(app, exit_code);
+  add_profile(app, exit_code);
 
   // Adopting
 }

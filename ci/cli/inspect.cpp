@@ -1,0 +1,54 @@
+#include "evidence/inspect.hpp"
+
+#include <iostream>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "commands.hpp"
+
+namespace gpugate::cli {
+
+void add_inspect(CLI::App& app, int& exit_code) {
+  struct Options {
+    std::string base;
+    std::string head;
+    std::string format = "text";
+    std::string architecture;
+    bool fail_on_warning = false;
+  };
+  static const std::map<std::string, std::string (*)(const Inspection&)> formats{
+      {"text", inspection_text}, {"json", inspection_json}, {"markdown", inspection_markdown}};
+  const auto options = std::make_shared<Options>();
+  CLI::App* command =
+      app.add_subcommand("inspect", "Compare two builds' compiled kernels, with no GPU");
+  command->add_option("BASE", options->base, "A program, library, object file or baseline")
+      ->required();
+  command->add_option("HEAD", options->head, "The same, after the change")->required();
+  command->add_option("--format", options->format, "What to print")
+      ->check(CLI::IsMember(formats))
+      ->capture_default_str();
+  command
+      ->add_option("--arch", options->architecture,
+                   "Read the code that this card runs (default: a baseline's, or the newest)")
+      ->type_name("sm_NN")
+      ->check([](const std::string& text) {
+        const bool valid = text.starts_with("sm_") && text.find_first_of("123456789") == 3;
+        return valid ? "" : "write it like sm_90";
+      });
+  command->add_flag("--fail-on-warning", options->fail_on_warning,
+                    "Exit 1 if a kernel has new spills or narrower loads or stores");
+  command->footer(R"(It needs cuobjdump, from the CUDA toolkit.
+
+Examples:
+  gpugate inspect old/libkernels.so build/libkernels.so
+  gpugate inspect baselines/h100.json build/bin/bench --fail-on-warning --format markdown)");
+  command->callback([options, &exit_code] {
+    const Inspection inspection =
+        inspect_files(options->base, options->head, options->architecture);
+    std::cout << formats.at(options->format)(inspection);
+    exit_code = options->fail_on_warning && inspection.kernels_with_warnings() > 0 ? 1 : 0;
+  });
+}
+
+}  // namespace gpugate::cli

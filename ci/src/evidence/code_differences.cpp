@@ -1,0 +1,93 @@
+#include <fmt/format.h>
+
+#include <string_view>
+
+#include "evidence/difference.hpp"
+#include "model/wording.hpp"
+
+namespace gpugate {
+namespace {
+
+std::int64_t count_of_width(const AccessWidths& widths, int bits) {
+  const auto entry = widths.find(bits);
+  return entry == widths.end() ? 0 : entry->second;
+}
+
+// The widest access tells, since a vectorised kernel keeps narrow ones for its tail.
+void compare_widths(std::string_view what, const AccessWidths& base, const AccessWidths& head,
+                    Differences& found) {
+  if (base.empty() || head.empty()) {
+    return;
+  }
+  const auto [widest, wide_before] = *base.rbegin();
+  const int widest_now = head.rbegin()->first;
+  if (widest_now < widest) {
+    found.push_back({DifferenceKind::access_width,
+                     fmt::format("{} went from {} to {} bits", what, widest, widest_now)});
+    return;
+  }
+  const std::int64_t wide_now = count_of_width(head, widest);
+  if (widest_now > widest || wide_now >= wide_before) {
+    return;
+  }
+  // One array of several lost its wide access if narrow ones now move as many bits.
+  for (const auto& [bits, count] : head) {
+    const std::int64_t before = count_of_width(base, bits);
+    if (bits < widest && static_cast<double>(count - before) * bits >= widest) {
+      found.push_back(
+          {DifferenceKind::access_width,
+           fmt::format("{}-bit {} fell from {} to {}, and {}-bit ones rose from {} to {}", widest,
+                       what, wide_before, wide_now, bits, before, count)});
+      return;
+    }
+  }
+}
+
+void compare_spills(const CompiledKernel& base, const CompiledKernel& head, Differences& found) {
+  const std::int64_t before = base.local_loads + base.local_stores;
+  const std::int64_t now = head.local_loads + head.local_stores;
+  if (now <= before) {
+    return;
+  }
+  found.push_back(
+      {DifferenceKind::spills,
+       before == 0
+           ? fmt::format("new spills to local memory: {} bytes a thread, with {} and {}",
+                         head.stack_bytes, count_text(head.local_stores, "store"),
+                         count_text(head.local_loads, "load"))
+           : fmt::format("more spills to local memory: from {} to {} accesses, and from {} to {} "
+                         "bytes a thread",
+                         before, now, base.stack_bytes, head.stack_bytes)});
+}
+
+}  // namespace
+
+std::string figure_text(double figure) {
+  std::string digits = fmt::format("{:.0f}", figure);
+  for (auto at = std::ssize(digits) - 3; at > (figure < 0 ? 1 : 0); at -= 3) {
+    digits.insert(at, ",");
+  }
+  return digits;
+}
+
+Differences code_differences(const CompiledKernel& base, const CompiledKernel& head) {
+  if (base.hash == head.hash) {
+    return {};
+  }
+  Differences found;
+  compare_spills(base, head, found);
+  compare_widths("loads", base.loads, head.loads, found);
+  compare_widths("stores", base.stores, head.stores, found);
+  std::string change = base.instructions == head.instructions
+                           ? fmt::format("code changed: still {} instructions", head.instructions)
+                           : fmt::format("code changed: from {} to {} instructions",
+                                         base.instructions, head.instructions);
+  if (base.architecture != head.architecture) {
+    change +=
+        fmt::format(", compiled for {} where it was {}", head.architecture, base.architecture);
+  }
+  found.push_back({DifferenceKind::code, change});
+  return found;
+}
+
+}  // namespace gpugate
