@@ -1,12 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
+#include <cmath>
 
 #include "verdict/observation.hpp"
 #include "verdict/setting.hpp"
 
 namespace gpugate {
+
+// A logarithm as a fraction of change; finite, whatever the times in the files.
+inline double change_of(double logarithm) { return std::expm1(std::min(logarithm, 200.0)); }
 
 // The change of one row. Every figure is a logarithm: 0.01 is about 1% slower.
 struct Interval {

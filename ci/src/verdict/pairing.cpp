@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "verdict/disturbance.hpp"
-#include "verdict/pattern.hpp"
+#include "verdict/rules.hpp"
 
 namespace gpugate {
 namespace {
@@ -29,14 +29,6 @@ void leave_out_disturbed(SideRow& row, const Side& side,
     row.disturbance.clear();
     std::erase_if(row.observations, [&](const auto& one) { return !disturbance(one).empty(); });
   }
-}
-
-std::string name_after_renames(const std::string& name, const Policy& policy) {
-  std::string current = name;
-  for (const Rename& rename : policy.renames) {
-    current = renamed(rename, current).value_or(current);
-  }
-  return current;
 }
 
 }  // namespace

@@ -12,9 +12,6 @@
 namespace gpugate {
 namespace {
 
-// Keeps every figure finite, whatever the times in the files.
-double change_of(double logarithm) { return std::expm1(std::min(logarithm, 200.0)); }
-
 std::optional<double> describe_side(const SideRow& side, std::vector<double>& figures) {
   for (const Observation& observation : side.observations) {
     figures.push_back(observation.seconds);

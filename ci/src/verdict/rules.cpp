@@ -36,6 +36,14 @@ Limits limits_for(std::string_view name, const Policy& policy) {
   return limits;
 }
 
+std::string name_after_renames(const std::string& name, const Policy& policy) {
+  std::string current = name;
+  for (const Rename& rename : policy.renames) {
+    current = renamed(rename, current).value_or(current);
+  }
+  return current;
+}
+
 const Pattern* removal_for(std::string_view name, const Policy& policy) {
   const auto found = std::find_if(policy.removals.begin(), policy.removals.end(),
                                   [name](const Pattern& one) { return matches(one.text, name); });

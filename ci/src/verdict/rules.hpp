@@ -18,6 +18,9 @@ struct Limits {
 // A blind limit at or under the threshold could never be met; it is then twice the threshold.
 Limits limits_for(std::string_view name, const Policy& policy);
 
+// Renames apply in the order listed, so they chain.
+std::string name_after_renames(const std::string& name, const Policy& policy);
+
 // The listed removal that covers `name`, if any.
 const Pattern* removal_for(std::string_view name, const Policy& policy);
 
