@@ -9,6 +9,7 @@ namespace gpugate::cli {
 // Measuring
 
 // Judging
+void add_merge(CLI::App& app, int& exit_code);
 
 // Reporting
 void add_report(CLI::App& app, int& exit_code);

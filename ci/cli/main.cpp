@@ -11,6 +11,7 @@ void add_commands(CLI::App& app, int& exit_code) {
   // Measuring
 
   // Judging
+  add_merge(app, exit_code);
 
   // Reporting
   add_report(app, exit_code);
