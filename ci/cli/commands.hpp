@@ -10,6 +10,9 @@ namespace gpugate::cli {
 
 // Judging
 void add_merge(CLI::App& app, int& exit_code);
+void add_compare(CLI::App& app, int& exit_code);
+void add_history(CLI::App& app, int& exit_code);
+void add_baseline_list(CLI::App& group, int& exit_code);
 
 // Reporting
 void add_report(CLI::App& app, int& exit_code);

@@ -12,6 +12,8 @@ void add_commands(CLI::App& app, int& exit_code) {
 
   // Judging
   add_merge(app, exit_code);
+  add_compare(app, exit_code);
+  add_history(app, exit_code);
 
   // Reporting
   add_report(app, exit_code);

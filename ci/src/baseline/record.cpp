@@ -46,12 +46,15 @@ Side only_rows(Side side, const RowChoice& chosen) {
 void require_same_setup(const Side& kept, const Side& fresh) {
   const Fingerprint before = machine_of(kept.processes);
   const Fingerprint now = machine_of(fresh.processes);
+  // Containers on one host get random names, so a known card settles it.
+  const bool same_card = !now.card_id.empty() && now.card_id == before.card_id;
   std::vector<std::string> differences;
   for (const FingerprintField& field : fingerprint_fields) {
     const std::string& from = before.*field.member;
     const std::string& to = now.*field.member;
-    if (from != to && !from.empty() && !to.empty() && field.key != "commit" &&
-        field.key != "pcie_link") {
+    const bool may_differ =
+        field.key == "commit" || field.key == "pcie_link" || (field.key == "host_id" && same_card);
+    if (from != to && !from.empty() && !to.empty() && !may_differ) {
       differences.emplace_back(field.title);
     }
   }

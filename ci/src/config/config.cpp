@@ -104,6 +104,7 @@ Config parse_config(const std::string& text, const std::filesystem::path& file) 
     version->fail(
         fmt::format("this gpugate reads up to version {}; use a newer gpugate", config_version));
   }
+  refuse_policy_keys(top);
   top.allow_keys({"version", "build", "tests", "benchmarks", "baselines", "history", "report",
                   "machine", "processes", "budget", "timeout", "policy"});
 

@@ -9,6 +9,9 @@
 namespace gpugate {
 namespace {
 
+const std::initializer_list<std::string_view> policy_keys{
+    "threshold", "blind_limit", "false_alarm_budget", "limits", "renames", "removals", "waivers"};
+
 Pattern read_pattern(const YamlValue& value) {
   return {.text = value.text(), .origin = value.origin()};
 }
@@ -60,9 +63,16 @@ Waiver read_waiver(const YamlValue& entry) {
 
 }  // namespace
 
+void refuse_policy_keys(const YamlValue& top) {
+  for (const std::string_view key : policy_keys) {
+    if (const auto value = top.find(key)) {
+      value->fail(R"(unknown key here; it belongs under "policy")");
+    }
+  }
+}
+
 Policy read_policy_section(const YamlValue& section) {
-  section.allow_keys({"threshold", "blind_limit", "false_alarm_budget", "limits", "renames",
-                      "removals", "waivers"});
+  section.allow_keys(policy_keys);
   Policy policy;
   const LimitRule overall = read_limits(section);
   policy.threshold = overall.threshold.value_or(policy.threshold);

@@ -8,4 +8,7 @@ namespace gpugate {
 // What a config holds under `policy:`.
 Policy read_policy_section(const YamlValue& section);
 
+// Says where a policy key belongs, if `top` holds one.
+void refuse_policy_keys(const YamlValue& top);
+
 }  // namespace gpugate

@@ -33,7 +33,7 @@ constexpr std::array<ResultFormat, 3> result_formats{{
     {"Google Benchmark CSV", is_google_benchmark_csv, read_google_benchmark_csv},
 }};
 
-bool is_stored_file(const ResultText& file) {
+bool is_stored_text(const ResultText& file) {
   return file.has_key("format") && file.has_key("version") && !file.has_key("context");
 }
 
@@ -59,7 +59,7 @@ bool is_stored_file(const ResultText& file) {
 }
 
 Process read_surveyed(const ResultText& file) {
-  if (is_stored_file(file)) {
+  if (is_stored_text(file)) {
     throw InputError(fmt::format(
         "{}: a stored baseline or history entry, not one process's result; keep it out of folders "
         "of results",
@@ -119,7 +119,7 @@ Side read_side(const std::filesystem::path& path) {
   }
   const std::string text = read_text(path);
   const ResultText file = survey_text(text, printable(path.string()));
-  if (is_stored_file(file)) {
+  if (is_stored_text(file)) {
     return baseline_from_json(parse_json(*file.json, file.source), path.string());
   }
   Side side{.label = path.string()};
@@ -127,14 +127,8 @@ Side read_side(const std::filesystem::path& path) {
   return side;
 }
 
-std::string stored_format_of(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
-  const ResultText file = survey_text(text, printable(path.string()));
-  if (!is_stored_file(file)) {
-    return {};
-  }
-  const nlohmann::json format = parse_json(*file.json, file.source).at("format");
-  return format.is_string() ? format.get<std::string>() : "";
+bool is_stored_file(const std::filesystem::path& path) {
+  return is_stored_text(survey_text(read_text(path), printable(path.string())));
 }
 
 }  // namespace gpugate

@@ -26,8 +26,8 @@ Side read_side(const std::filesystem::path& path);
 // Those files of a folder, in name order.
 std::vector<std::filesystem::path> list_result_files(const std::filesystem::path& folder);
 
-// What a file that gpugate stored says it is: "gpugate-baseline". Empty for any other file.
-std::string stored_format_of(const std::filesystem::path& path);
+// Whether it is a baseline or a history entry, and so no result of one process.
+bool is_stored_file(const std::filesystem::path& path);
 
 // A Google Benchmark name as `Row::name`: without `iterations:8`, `repeats:9` and the like.
 std::string row_name_of(std::string_view benchmark_name);

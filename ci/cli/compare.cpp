@@ -1,0 +1,73 @@
+#include "compare/compare.hpp"
+
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "commands.hpp"
+#include "config/config.hpp"
+#include "outputs/formats.hpp"
+#include "outputs/report.hpp"
+
+namespace gpugate::cli {
+namespace {
+
+struct CompareArguments {
+  std::string base;
+  std::string head;
+  std::string format = "text";
+  std::optional<std::string> config;
+  std::string filter;
+  std::string out;
+};
+
+int run_compare(const CompareArguments& arguments) {
+  const Verdict verdict =
+      compare_files({.base = arguments.base,
+                     .head = arguments.head,
+                     .policy = arguments.config ? read_config(*arguments.config).policy : Policy{},
+                     .filter = arguments.filter});
+  std::cout << render(verdict, arguments.format, stdout_wants_color()) << std::flush;
+  if (!arguments.out.empty()) {
+    const WrittenReport report = write_report(verdict, std::nullopt, arguments.out);
+    if (!report.problem.empty()) {
+      std::cerr << "gpugate: warning: " << report.problem << '\n';
+    }
+  }
+  return exit_code_of(verdict.verdict);
+}
+
+}  // namespace
+
+void add_compare(CLI::App& app, int& exit_code) {
+  const auto arguments = std::make_shared<CompareArguments>();
+  CLI::App* command = app.add_subcommand("compare", "Judge results that are measured already");
+  command->add_option("BASE", arguments->base, "The reference")->required()->type_name("");
+  command->add_option("HEAD", arguments->head, "The code under test")->required()->type_name("");
+  command->add_option("--format", arguments->format, "What to print")
+      ->check(CLI::IsMember(verdict_format_names()))
+      ->capture_default_str();
+  command->add_option("--config", arguments->config, "Take the policy from this config")
+      ->type_name("FILE");
+  command->add_option("--filter", arguments->filter, "Judge only the rows whose names match")
+      ->type_name("REGEX");
+  command
+      ->add_option("--out", arguments->out,
+                   "Also write verdict.json, summary.md, junit.xml and report.html here")
+      ->type_name("DIR");
+  command->footer(
+      R"(Each side is a baseline, a result file, or a folder of result files: Google Benchmark
+JSON or CSV, or NVBench JSON. One file is one process; ten a side make a sharp verdict.
+BASE may also be a folder of baselines, of which the one for HEAD's machine is taken.
+
+Exit codes: 0 pass, 1 regression, 2 bad usage or input, 3 inconclusive, 4 broken.
+
+Examples:
+  gpugate compare before.json after.json
+  gpugate compare results/main results/branch --format markdown
+  gpugate compare baselines results --config gpugate.yaml --out build/report)");
+  command->callback([arguments, &exit_code] { exit_code = run_compare(*arguments); });
+}
+
+}  // namespace gpugate::cli

@@ -1,0 +1,60 @@
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "commands.hpp"
+#include "config/config.hpp"
+#include "history/detect.hpp"
+#include "history/store.hpp"
+#include "outputs/formats.hpp"
+#include "outputs/report.hpp"
+
+namespace gpugate::cli {
+namespace {
+
+struct HistoryArguments {
+  std::string folder;
+  std::string format = "text";
+  std::optional<std::string> config;
+  std::string out;
+};
+
+void run_history(const HistoryArguments& arguments) {
+  const Policy policy = arguments.config ? read_config(*arguments.config).policy : Policy{};
+  const History history = detect_changes(read_history(arguments.folder), policy);
+  std::cout << render(history, arguments.format) << std::flush;
+  if (!arguments.out.empty()) {
+    const WrittenReport report = write_history_report(history, arguments.out);
+    if (!report.problem.empty()) {
+      std::cerr << "gpugate: warning: " << report.problem << '\n';
+    }
+  }
+}
+
+}  // namespace
+
+void add_history(CLI::App& app, int& /*exit_code*/) {
+  const auto arguments = std::make_shared<HistoryArguments>();
+  CLI::App* command =
+      app.add_subcommand("history", "Find the commits where a benchmark's level changed");
+  command->add_option("DIR", arguments->folder, "The history")->required()->type_name("");
+  command->add_option("--format", arguments->format, "What to print")
+      ->check(CLI::IsMember(history_format_names()))
+      ->capture_default_str();
+  command->add_option("--config", arguments->config, "Take the policy from this config")
+      ->type_name("FILE");
+  command->add_option("--out", arguments->out, "Also write history.json and a page of trends here")
+      ->type_name("DIR");
+  command->footer(
+      R"(DIR is the store that "gpugate check --record" fills, or a folder whose subfolders, in
+name order, each hold one commit's result files. The exit code is 0 whatever is found.
+
+Examples:
+  gpugate history .gpugate/history
+  gpugate history nightly --format json
+  gpugate history .gpugate/history --config gpugate.yaml --out build/trends)");
+  command->callback([arguments] { run_history(*arguments); });
+}
+
+}  // namespace gpugate::cli
