@@ -1,0 +1,1 @@
+// clang's CUDA headers include this one, which CUDA 13 no longer has.
