@@ -1,0 +1,38 @@
+# What `cmake --install` and CPack lay down. The program finds its other files from its own place,
+# so the folders have fixed names and the whole tree may be moved.
+include(CMakePackageConfigHelpers)
+set(package_folder lib/cmake/gpugate)
+
+if(GPUGATE_BUILD_GATE)
+  install(TARGETS gpugate EXPORT gpugate_program RUNTIME DESTINATION bin)
+  install(EXPORT gpugate_program NAMESPACE gpugate:: DESTINATION ${package_folder})
+  install(DIRECTORY reports/gpugate_report DESTINATION share/gpugate/python
+          PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ci/templates DESTINATION share/gpugate USE_SOURCE_PERMISSIONS)
+endif()
+
+if(GPUGATE_BUILD_HARNESS)
+  foreach(name IN ITEMS cuda tracing harness harness_main)
+    if(TARGET gpugate_${name})
+      set_target_properties(gpugate_${name} PROPERTIES EXPORT_NAME ${name})
+      install(TARGETS gpugate_${name} EXPORT gpugate_libraries
+              ARCHIVE DESTINATION lib FILE_SET HEADERS DESTINATION include)
+    endif()
+  endforeach()
+  install(EXPORT gpugate_libraries NAMESPACE gpugate:: DESTINATION ${package_folder})
+  if(TARGET gpugate_profiler)
+    install(TARGETS gpugate_profiler LIBRARY DESTINATION lib/gpugate)
+  endif()
+endif()
+
+install(DIRECTORY examples DESTINATION share/gpugate PATTERN build EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/gpugate)
+install(FILES README.md DESTINATION share/doc/gpugate OPTIONAL)
+
+configure_package_config_file(cmake/gpugate-config.cmake.in package/gpugate-config.cmake
+                              INSTALL_DESTINATION ${package_folder})
+write_basic_package_version_file(package/gpugate-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/package/gpugate-config.cmake"
+              "${PROJECT_BINARY_DIR}/package/gpugate-config-version.cmake"
+        DESTINATION ${package_folder})
