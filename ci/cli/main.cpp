@@ -23,6 +23,8 @@ void add_commands(CLI::App& app, int& exit_code) {
   add_profile(app, exit_code);
 
   // Adopting
+  add_init(app, exit_code);
+  add_doctor(app, exit_code);
 }
 
 int run(int argc, char** argv) {

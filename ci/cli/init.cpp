@@ -1,0 +1,31 @@
+#include "adoption/init.hpp"
+
+#include <iostream>
+#include <memory>
+
+#include "commands.hpp"
+
+namespace gpugate::cli {
+
+void add_init(CLI::App& app, int& /*exit_code*/) {
+  auto options = std::make_shared<InitOptions>();
+  auto* command = app.add_subcommand("init", "Write a config and a CI file for a CMake project");
+  command->add_option("-C,--project", options->folder, "The project's folder (default: this one)")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory);
+  command->add_option("--ci", options->service, "The CI service (default: by the repository)")
+      ->check(CLI::IsMember({"github", "gitlab", "none"}));
+  command->add_flag("--hook", options->hook, "Also install a git pre-push hook");
+  command->add_option("cmake-options", options->cmake_options, "After --: options for CMake");
+  command->footer(
+      R"(Configures the project in build/gpugate, and finds its tests and the programs that link Google
+Benchmark or gpugate::harness. No file is overwritten.
+
+Examples:
+  gpugate init
+  gpugate init --ci gitlab --hook
+  gpugate init -- -DBUILD_BENCHMARKS=ON)");
+  command->callback([options] { init_project(*options, std::cout); });
+}
+
+}  // namespace gpugate::cli

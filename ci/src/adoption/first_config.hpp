@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace gpugate {
+
+struct FirstConfig {
+  std::string text;      // of gpugate.yaml
+  std::string findings;  // "1 benchmark program (sum_bench), and tests"
+  bool uses_cuda = false;
+};
+
+// Configures the CMake project in `root`, in a build folder of the gate's own, and words a config
+// for it. Throws an `InputError` where it does not configure or has no benchmark.
+FirstConfig first_config(const std::filesystem::path& root,
+                         const std::vector<std::string>& cmake_options);
+
+}  // namespace gpugate

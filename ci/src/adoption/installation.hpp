@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace gpugate {
+
+// The folder above the running program's bin/. A build tree is laid out as an installation is.
+std::filesystem::path installation_prefix();
+
+// The text of a file of share/gpugate/templates. Throws an `InputError` where it is missing.
+std::string read_template(const std::string& name);
+
+}  // namespace gpugate

@@ -1,0 +1,74 @@
+# gpugate for GitHub Actions, with pull requests split over several GPU runners.
+# Use it in place of the job `pull-request` of github.yml.
+name: gpugate shards
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled]
+
+permissions: {}
+
+concurrency:
+  group: gpugate-shards-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  shard:
+    # A fork's code runs only when a maintainer adds the label: see github.yml.
+    if: >-
+      github.event.pull_request.head.repo.full_name == github.repository ||
+      github.event.label.name == 'run-gpugate'
+    strategy:
+      fail-fast: false
+      matrix:
+        # Each GPU model is a runner label, and runs every shard.
+        gpu: [gpu]
+        shard: [1, 2]
+    runs-on: [self-hosted, "${{ matrix.gpu }}"]
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      # The merged verdict decides, and is `broken` if a shard left no report.
+      - continue-on-error: true
+        run: gpugate ci check --require-gpu --shard "$SHARD/2"
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+          SHARD: ${{ matrix.shard }}
+      - uses: actions/upload-artifact@v5
+        with:
+          name: gpugate-shard-${{ matrix.gpu }}-${{ matrix.shard }}
+          path: build/report
+          if-no-files-found: error
+          overwrite: true
+
+  merge:
+    needs: shard
+    if: ${{ !cancelled() && needs.shard.result != 'skipped' }}
+    # It needs gpugate, but no GPU and no checkout.
+    runs-on: [self-hosted, gpu]
+    timeout-minutes: 10
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: gpugate-shard-*
+          path: ${{ runner.temp }}/shards
+      - run: gpugate ci merge "$RUNNER_TEMP/shards" --out "$RUNNER_TEMP/report"
+      - if: ${{ !cancelled() }}
+        run: gpugate ci publish "$RUNNER_TEMP/report"
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v5
+        with:
+          name: gpugate-report
+          path: ${{ runner.temp }}/report
+          overwrite: true
+      # All shards of one GPU model may be lost, which the others' reports cannot show.
+      - if: needs.shard.result == 'failure'
+        run: exit 4

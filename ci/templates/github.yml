@@ -1,0 +1,71 @@
+# gpugate for GitHub Actions. Copy this to .github/workflows/gpugate.yml.
+# The runner needs a GPU, your build's tools, and gpugate on its PATH.
+name: gpugate
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled]
+  push:
+    branches: [main]
+
+permissions: {}
+
+concurrency:
+  group: gpugate-${{ github.event.pull_request.number || github.sha }}
+  cancel-in-progress: true
+
+jobs:
+  # Compares a pull request with its merge base, both on one card.
+  pull-request:
+    # A fork's code runs only when a maintainer adds the label, and again for each new push.
+    # A fork can edit this file, so also set Settings > Actions > General to require approval for
+    # all external contributors.
+    if: >-
+      github.event_name == 'pull_request' &&
+      (github.event.pull_request.head.repo.full_name == github.repository ||
+      github.event.label.name == 'run-gpugate')
+    runs-on: [self-hosted, gpu]
+    timeout-minutes: 60
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: gpugate ci check --require-gpu
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        run: gpugate ci publish
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v5
+        with:
+          name: gpugate-report
+          path: build/report
+
+  # Compares with the stored baseline, and adds the run to the branch gpugate-history.
+  record:
+    if: github.event_name == 'push'
+    runs-on: [self-hosted, gpu]
+    timeout-minutes: 60
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: gpugate ci check --require-gpu
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        run: gpugate ci publish
+        env:
+          GPUGATE_TOKEN: ${{ github.token }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v5
+        with:
+          name: gpugate-report
+          path: build/report

@@ -1,0 +1,102 @@
+import pytest
+from sandbox import commit, git, run
+
+LISTS = """
+cmake_minimum_required(VERSION 3.25)
+project(sample LANGUAGES CXX)
+find_package(benchmark REQUIRED)
+add_library(sum STATIC main.cpp)
+add_executable(tool main.cpp)
+"""
+BENCHMARK = """
+add_executable(sum_bench main.cpp)
+target_link_libraries(sum_bench PRIVATE benchmark::benchmark_main)
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    return tmp_path / "my project"
+
+
+@pytest.fixture
+def init(gpugate, project):
+    def init_with(lists, *options, expect=0):
+        commit(project, {"CMakeLists.txt": LISTS + lists, "main.cpp": ""})
+        return run(gpugate, "init", *options, cwd=project, expect=expect).stdout
+
+    return init_with
+
+
+def test_finds_the_programs_that_link_google_benchmark_and_the_tests(init, project, gpugate):
+    output = init(
+        BENCHMARK
+        + """
+        target_link_libraries(sum PRIVATE benchmark::benchmark)
+        add_executable(indirect main.cpp)
+        target_link_libraries(indirect PRIVATE sum)
+        set_target_properties(indirect PROPERTIES
+          OUTPUT_NAME "a: b" RUNTIME_OUTPUT_DIRECTORY "${PROJECT_SOURCE_DIR}/out")
+        enable_testing()
+        add_test(NAME tool COMMAND tool)
+        """
+    )
+    assert "2 benchmark programs (indirect and sum_bench) and tests" in output
+    text = (project / "gpugate.yaml").read_text()
+    assert '["out/a: b"]' in text
+    assert "[build/gpugate/sum_bench]" in text
+    assert "ctest --test-dir build/gpugate" in text
+    assert "gpugate.yaml, with 2 benchmark programs" in run(gpugate, "doctor", cwd=project).stdout
+    assert git(project, "status", "--porcelain").split() == ["??", ".github/", "??", "gpugate.yaml"]
+
+
+def test_keeps_every_file_that_exists(init, project):
+    mine = {"gpugate.yaml": "# mine\n", ".github/workflows/gpugate.yml": "# mine\n"}
+    commit(project, mine)
+    assert init(BENCHMARK).count("Kept") == 2
+    assert {name: (project / name).read_text() for name in mine} == mine
+
+
+def test_writes_nothing_without_a_benchmark_and_keeps_the_option_that_adds_one(init, project):
+    lists = f"if(BENCH)\n{BENCHMARK}endif()\n"
+    assert "gpugate init -- -DNAME=ON" in init(lists, expect=2)
+    assert git(project, "status", "--porcelain") == ""
+    init(lists, "--", "-DBENCH=a b")
+    assert "'-DBENCH=a b'" in (project / "gpugate.yaml").read_text()
+
+
+def test_shows_why_a_project_does_not_configure(init):
+    assert "no such thing" in init('message(FATAL_ERROR "no such thing")', expect=2)
+
+
+def test_says_what_to_do_without_cmake_lists(gpugate, tmp_path):
+    assert "no CMakeLists.txt" in run(gpugate, "init", cwd=tmp_path, expect=2).stdout
+
+
+def test_builds_a_benchmark_that_a_plain_build_leaves_out(init, project):
+    init(BENCHMARK + "set_target_properties(sum_bench PROPERTIES EXCLUDE_FROM_ALL ON)")
+    assert "--target all sum_bench" in (project / "gpugate.yaml").read_text()
+
+
+@pytest.mark.parametrize("cuda", ["", "if(GPU)\nenable_language(CUDA)\nendif()\n"])
+def test_requires_a_gpu_where_the_project_can_use_one(init, project, cuda):
+    init(BENCHMARK + cuda, "--hook")
+    for name in (".github/workflows/gpugate.yml", ".git/hooks/pre-push"):
+        assert ("--require-gpu" in (project / name).read_text()) == bool(cuda)
+    assert (project / ".git/hooks/pre-push").stat().st_mode & 0o100
+
+
+def test_adds_a_file_beside_a_gitlab_pipeline_that_exists(init, project):
+    commit(project, {".gitlab-ci.yml": "stages: [test]\n"})
+    assert "include: .gitlab/gpugate.yml" in init(BENCHMARK)
+    assert "gpugate ci check" in (project / ".gitlab/gpugate.yml").read_text()
+
+
+def test_fits_the_workflow_to_a_subfolder_and_the_default_branch(gpugate, project):
+    commit(project, {"gpu/CMakeLists.txt": LISTS + BENCHMARK, "gpu/main.cpp": ""})
+    git(project, "branch", "--move", "master")
+    run(gpugate, "init", "-C", "gpu", cwd=project)
+    workflow = (project / ".github/workflows/gpugate.yml").read_text()
+    assert "gpugate ci check --config gpu/gpugate.yaml" in workflow
+    assert "path: gpu/build/report" in workflow
+    assert "branches: ['master']" in workflow
