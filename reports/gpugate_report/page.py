@@ -34,10 +34,10 @@ _VERDICT_PLOTS = (
 _MOST_TREND_PLOTS = 12
 
 _TITLES = {
-    "pass": "Pass: nothing is slower",
-    "regression": "Regression: something is slower",
+    "pass": "Pass: clear to merge",
+    "regression": "Regression: do not merge",
     "inconclusive": "Inconclusive: too little was seen to pass",
-    "broken": "Broken: the check itself did not succeed",
+    "broken": "Broken: do not merge",
 }
 
 
@@ -51,7 +51,7 @@ def _title(verdict: Verdict) -> str:
     if verdict.verdict == "pass" and verdict.reference_kind == "same_build":
         return "Pass: this build was only compared with itself"
     if verdict.verdict == "pass" and verdict.no_gpu_checked:
-        return "Pass: nothing is slower on the CPU"
+        return "Pass, on the CPU alone"
     return _TITLES[verdict.verdict]
 
 

@@ -46,6 +46,15 @@ RowList in_reading_order(const Verdict& verdict) {
 
 bool blocks(const RowVerdict& row) { return row.verdict <= RowOutcome::inconclusive; }
 
+RowList findings(const Verdict& verdict) {
+  RowList rows = in_reading_order(verdict);
+  std::erase_if(rows, [&](const RowVerdict* row) {
+    return row->verdict == RowOutcome::inconclusive ? verdict.verdict != Outcome::inconclusive
+                                                    : !blocks(*row);
+  });
+  return rows;
+}
+
 std::string row_title(const Verdict& verdict, const RowVerdict& row) {
   return verdict.machines.size() > 1 && !row.machine.empty()
              ? fmt::format("{} [{}]", row.name, row.machine)

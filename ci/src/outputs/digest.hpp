@@ -20,6 +20,9 @@ RowList in_reading_order(const Verdict& verdict);
 // Whether the row keeps the verdict from being `pass`.
 bool blocks(const RowVerdict& row);
 
+// The rows behind the verdict, in reading order. Undecided rows count only where none is worse.
+RowList findings(const Verdict& verdict);
+
 // The name, with its machine where a verdict has several.
 std::string row_title(const Verdict& verdict, const RowVerdict& row);
 

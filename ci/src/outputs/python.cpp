@@ -42,14 +42,17 @@ std::vector<std::filesystem::path> python_candidates() {
 std::filesystem::path find_report_package() {
   const std::filesystem::path prefix =
       std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-  const std::filesystem::path folder = prefix / "share/gpugate/python";
-  if (!std::filesystem::exists(folder / "gpugate_report")) {
-    throw InputError(fmt::format(
-        "{}: the package that draws reports is missing; install gpugate with \"cmake --install\" "
-        "rather than copying the program",
-        (folder / "gpugate_report").string()));
+  const std::filesystem::path installed = prefix / "share/gpugate/python";
+  // A checkout that was moved with its build folder has lost the link.
+  for (const std::filesystem::path& folder : {installed, prefix.parent_path() / "reports"}) {
+    if (std::filesystem::exists(folder / "gpugate_report")) {
+      return std::filesystem::canonical(folder);
+    }
   }
-  return std::filesystem::canonical(folder);
+  throw InputError(fmt::format(
+      "{}: the package that draws reports is missing; install gpugate with \"cmake --install\" "
+      "rather than copying the program",
+      (installed / "gpugate_report").string()));
 }
 
 std::string find_report_python() {

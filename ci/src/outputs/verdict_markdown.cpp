@@ -76,11 +76,11 @@ std::string explanation(const Verdict& verdict, const RowVerdict& row) {
   return command.empty() ? text : text + "\n" + command;
 }
 
-std::string explanations(const Verdict& verdict, const RowList& rows) {
+std::string explanations(const Verdict& verdict) {
   std::string text;
   std::size_t shown = 0;
-  const auto blocking = static_cast<std::size_t>(
-      std::ranges::count_if(rows, [](const RowVerdict* row) { return blocks(*row); }));
+  const RowList rows = findings(verdict);
+  const std::size_t blocking = rows.size();
   for (; shown < std::min(blocking, most_explained_in_summary); ++shown) {
     const std::string next = explanation(verdict, *rows[shown]);
     if (text.size() + next.size() > explanation_bytes) {
@@ -107,7 +107,8 @@ std::string reasons_fold(const Verdict& verdict) {
                                  as_many_as_fit(groups, list_bytes, line));
 }
 
-std::string table_fold(const Verdict& verdict, RowList rows, std::size_t bytes) {
+std::string table_fold(const Verdict& verdict, std::size_t bytes) {
+  RowList rows = in_reading_order(verdict);
   std::erase_if(rows, [](const RowVerdict* row) { return row->verdict == RowOutcome::skipped; });
   if (rows.empty()) {
     return "";
@@ -129,14 +130,13 @@ std::string table_fold(const Verdict& verdict, RowList rows, std::size_t bytes) 
 }  // namespace
 
 std::string verdict_markdown(const Verdict& verdict) {
-  const RowList rows = in_reading_order(verdict);
   const std::string top = summary_heading(verdict) + titled_list("Failures", verdict.failures) +
-                          explanations(verdict, rows) + titled_list("Doubts", verdict.doubts) +
+                          explanations(verdict) + titled_list("Doubts", verdict.doubts) +
                           titled_list("What differs between the sides", differences(verdict)) +
                           titled_list("Notes", verdict.notes);
   const std::string bottom = reasons_fold(verdict);
   const std::size_t taken = std::min(top.size() + bottom.size(), largest_summary_bytes);
-  return top + table_fold(verdict, rows, largest_summary_bytes - taken) + bottom;
+  return top + table_fold(verdict, largest_summary_bytes - taken) + bottom;
 }
 
 }  // namespace gpugate

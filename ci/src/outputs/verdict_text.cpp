@@ -54,8 +54,7 @@ void drop_timer_suffixes(std::vector<TableLine>& lines, std::size_t room) {
 
 class TerminalReport {
  public:
-  TerminalReport(const Verdict& verdict, bool color)
-      : verdict_(verdict), rows_(in_reading_order(verdict)), color_(color) {}
+  TerminalReport(const Verdict& verdict, bool color) : verdict_(verdict), color_(color) {}
 
   std::string text() && {
     if (verdict_.no_gpu_checked) {
@@ -102,7 +101,7 @@ class TerminalReport {
 
   void add_tables() {
     std::map<std::string_view, std::vector<TableLine>> tables;
-    for (const RowVerdict* row : rows_) {
+    for (const RowVerdict* row : in_reading_order(verdict_)) {
       if (row->verdict == RowOutcome::skipped) {
         continue;
       }
@@ -176,10 +175,10 @@ class TerminalReport {
   }
 
   void add_explanations() {
-    const auto blocking = static_cast<std::size_t>(
-        std::ranges::count_if(rows_, [](const RowVerdict* row) { return blocks(*row); }));
+    const RowList rows = findings(verdict_);
+    const std::size_t blocking = rows.size();
     for (std::size_t index = 0; index < std::min(blocking, most_explained_rows); ++index) {
-      const RowVerdict& row = *rows_[index];
+      const RowVerdict& row = *rows[index];
       std::string block =
           styled(wrapped(fmt::format("{}: ", to_string(row.verdict)), row_title(verdict_, row)),
                  style_of(row));
@@ -197,7 +196,6 @@ class TerminalReport {
   }
 
   const Verdict& verdict_;
-  RowList rows_;
   bool color_;
   std::string text_;
 };

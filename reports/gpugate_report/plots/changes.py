@@ -69,7 +69,7 @@ def _draw_processes(axes: Axes, rows: list[Row]) -> list[Line2D]:
             markerfacecolor="none",
             markeredgewidth=0.7,
         )[0]
-        for side, marker, color, size in ((base, "o", "faint", 3.2), (head, "|", "blue", 5))
+        for side, marker, color, size in ((base, "o", "muted", 3.2), (head, "|", "blue", 5))
     ]
 
 

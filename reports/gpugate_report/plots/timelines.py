@@ -36,7 +36,7 @@ def _plot(verdict: Verdict, row: Row) -> Plot:
         wording.count(len({span.stream for span in row.timeline}), "stream"),
     )
     canvas = Canvas(f"Timeline · {wording.spaced(mode)}", subtitle, len(kinds) * _LANE_HEIGHT + 36)
-    axes = canvas.frame(left=80, bottom=36, right=16)
+    axes = canvas.frame(left=90, bottom=36, right=16)
     for line, kind in enumerate(kinds):
         bars = _bars(lanes.get(kind, []), end * _FINEST)
         axes.broken_barh(

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include "model/verdict.hpp"
+
+namespace gpugate {
+
+inline RowVerdict sample_row(std::string name, RowOutcome outcome, double change = 0) {
+  return {.name = std::move(name),
+          .verdict = outcome,
+          .base_seconds = 1e-4,
+          .head_seconds = 1e-4 * (1 + change),
+          .change = change,
+          .low = change - 0.002,
+          .high = change + 0.002,
+          .detectable = 0.008,
+          .threshold = 0.005};
+}
+
+inline Verdict sample_verdict() {
+  RowVerdict slower = sample_row("kernel/tuned", RowOutcome::slower, 0.03);
+  slower.causes = {"loads went from 128 to 32 bits"};
+  slower.reproduce = "gpugate check --filter 'kernel/tuned'";
+  return {.verdict = Outcome::regression,
+          .headline = "One benchmark got slower.",
+          .reference = "commit 1a2b3c4",
+          .reference_kind = ReferenceKind::commit,
+          .machines = {{.name = "card", .base = {.driver = "570"}, .head = {.driver = "580"}}},
+          .benchmarks = {sample_row("kernel/naive", RowOutcome::same),
+                         {.name = "managed", .verdict = RowOutcome::skipped, .reason = "no room"},
+                         slower}};
+}
+
+// Every text that a user can choose is `text`.
+inline Verdict verdict_made_of(const std::string& text, int rows) {
+  Verdict verdict{.verdict = Outcome::broken,
+                  .headline = text,
+                  .reference = text,
+                  .reference_kind = ReferenceKind::results};
+  for (int index = 0; index < rows; ++index) {
+    RowVerdict row = sample_row(text, static_cast<RowOutcome>(index % 10), index * 1e3);
+    row.reason = text + std::to_string(index);
+    row.causes = {text, text};
+    row.reproduce = "run";
+    row.machine = text;
+    verdict.benchmarks.push_back(row);
+    verdict.machines.push_back({.name = text, .base = {.gpu = "other"}, .head = {.gpu = text}});
+    for (auto* remarks : {&verdict.failures, &verdict.doubts, &verdict.notes}) {
+      remarks->push_back(text);
+    }
+  }
+  return verdict;
+}
+
+}  // namespace gpugate
