@@ -48,6 +48,7 @@ class Row:
     allowance: float = 0.0
     base_process_seconds: list[float] = field(default_factory=list)
     head_process_seconds: list[float] = field(default_factory=list)
+    host_bound: bool = False
     bytes: float | None = None
     tags: dict[str, str] = field(default_factory=dict)
     causes: list[str] = field(default_factory=list)

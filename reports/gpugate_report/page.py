@@ -27,11 +27,13 @@ _TEMPLATES = Path(__file__).parent / "templates"
 # that it may add, which bounds the time that any report takes.
 _VERDICT_PLOTS = (
     ("Changes", changes.draw, 6),
-    ("Copies and bandwidth", memory_modes.draw, 8),
-    ("Copies and bandwidth", bandwidth.draw, 16),
+    ("Throughput", memory_modes.draw, 8),
+    ("Throughput", bandwidth.draw, 16),
     ("Timelines", timelines.draw, 16),
 )
 _MOST_TREND_PLOTS = 12
+
+_UNJUDGED = ("waived", "new", "not_comparable", "skipped")
 
 _TITLES = {
     "pass": "Pass: clear to merge",
@@ -65,7 +67,7 @@ def _findings(verdict: Verdict) -> list[Row]:
 
 def _verdict_view(verdict: Verdict) -> dict[str, Any]:
     rows = verdict.benchmarks
-    unjudged = [row for row in rows if row.verdict in ("waived", "not_comparable", "skipped")]
+    unjudged = [row for row in rows if row.verdict in _UNJUDGED]
     return {
         "title": _title(verdict),
         "counts": Counter(row.verdict for row in rows),

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <sstream>
 #include <vector>
 
 #include "model/wording.hpp"
@@ -81,7 +82,12 @@ class TerminalReport {
   static std::string labelled(std::string_view label, const std::vector<std::string>& items) {
     std::string text;
     for (const std::string& item : items) {
-      text += wrapped(label, item);
+      // A failure may carry a log, which needs its line breaks.
+      std::istringstream lines(item);
+      std::string lead(label);
+      for (std::string line; std::getline(lines, line); lead.assign(label.size(), ' ')) {
+        text += wrapped(lead, line);
+      }
     }
     return text;
   }

@@ -45,11 +45,18 @@ def _set_sizes(axes: Axes, sizes: list[int]) -> None:
 def _plot(verdict: Verdict, series: list[list[Row]], stems: list[str]) -> Plot:
     first = series[0][0]
     head = verdict.machine_of(first).head
-    peak = 0 if verdict.no_gpu_checked else max(head.get("peak_bytes_per_second", 0), 0)
-    subject = "CPU bandwidth" if verdict.no_gpu_checked else "Bandwidth"
+    subject, place, peak = (
+        "Bandwidth",
+        verdict.place_of(first),
+        head.get("peak_bytes_per_second", 0),
+    )
+    if verdict.no_gpu_checked:
+        subject, peak = "CPU bandwidth", 0
+    elif first.host_bound:
+        subject, place, peak = "Host-bound bandwidth", head.get("cpu", ""), 0
     title = joined(f"{subject} over size", _family(first))
     bottom = 42 + LEGEND_LINE * len(series)
-    canvas = Canvas(title, verdict.place_of(first), 150 + bottom)
+    canvas = Canvas(title, place, 150 + bottom)
     axes = canvas.frame(left=50, bottom=bottom)
     styles = [_STYLES[stems.index(_stem(rows[0])) % len(_STYLES)] for rows in series]
     entries: list[tuple[Line2D, str]] = []
@@ -71,14 +78,14 @@ def _plot(verdict: Verdict, series: list[list[Row]], stems: list[str]) -> Plot:
     top = max(peak, *(_rate(row) for rows in series for row in rows)) / 1e9
     if peak:
         axes.axhline(peak / 1e9, color=LIGHT["muted"], linewidth=0.9, linestyle="--")
-        text, place = f"the card's peak, {wording.rate(peak)}", axes.get_yaxis_transform()
-        axes.text(0.01, peak / 1e9 + top * 0.025, text, transform=place, color=LIGHT["muted"])
+        text, frame = f"the card's peak, {wording.rate(peak)}", axes.get_yaxis_transform()
+        axes.text(0.01, peak / 1e9 + top * 0.025, text, transform=frame, color=LIGHT["muted"])
     _set_sizes(axes, sorted({row.size for rows in series for row in rows}))
     axes.set(ylim=(0, top * 1.12), ylabel="GB/s")
     axes.locator_params(axis="y", nbins=5)
     axes.grid(axis="y")
     canvas.legend(entries, columns=1)
-    name = f"bandwidth {_family(first)} {first.machine if verdict.merged else ''}"
+    name = f"{subject} {_family(first)} {first.machine if verdict.merged else ''}"
     return Plot(name, f"{title}. {'; '.join(text for _, text in entries)}", canvas.figure)
 
 
@@ -89,8 +96,11 @@ def draw(verdict: Verdict) -> Iterator[Plot]:
         if "series" in row.tags and row.size and 0 < _rate(row) < math.inf
     ]
     rows.sort(key=lambda row: (_is_peer(row), row.tags["series"], row.size))
-    stems = list(dict.fromkeys(map(_stem, rows)))  # a kernel keeps its look from plot to plot
-    families = grouped(rows, lambda row: (verdict.machine_of(row).name, _family(row)))
+    # A kernel keeps its look from plot to plot, while there are looks enough.
+    stems = list(dict.fromkeys(_stem(row) for row in rows if not row.host_bound))
+    families = grouped(
+        rows, lambda row: (verdict.machine_of(row).name, _family(row), row.host_bound)
+    )
     for family in sorted(families.values(), key=len, reverse=True):
         series = list(grouped(family, _stem).values())
         peers = [each for each in series if _is_peer(each[0])][:1]
@@ -98,5 +108,5 @@ def draw(verdict: Verdict) -> Iterator[Plot]:
         for start in range(0, max(len(others), 1), len(_STYLES)):
             chosen = others[start : start + len(_STYLES)] + peers
             own_stems = [_stem(each[0]) for each in chosen]
-            shared = len(stems) <= len(_STYLES) + len(peers)
+            shared = not family[0].host_bound and len(stems) <= len(_STYLES) + len(peers)
             yield _plot(verdict, chosen, stems if shared else own_stems)

@@ -1,0 +1,196 @@
+"""The page and the plots, read as text."""
+
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+import sample_verdicts as samples
+
+from gpugate_report import wording
+from gpugate_report.model import parse_history, parse_verdict
+from gpugate_report.page import make_report
+from gpugate_report.plots import bandwidth, changes, memory_modes, timelines, trends
+
+
+class Page(HTMLParser):
+    """What a reader would see, and the elements that show it."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.ids, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.ids += [value for name, value in attrs if name == "id"]
+
+    def handle_data(self, data):
+        if self.cdata_elem is None:
+            self.text += data
+
+
+def report_of(verdict=None, history=None):
+    return make_report(verdict and parse_verdict(verdict), history and parse_history(history))
+
+
+def test_a_regression_leads_with_the_worst_row_its_cause_and_its_command():
+    report = report_of(samples.regression())
+    page = Page(report.html)
+    story = [
+        "Regression: do not merge",
+        "transpose/4096",
+        "+10.8%",
+        "loads went from 128 to 32 bits",
+        "gpugate check --against main --filter 'transpose/4096/manual_time'",
+        "copy/to_device",
+        "Catches",
+        "Copy against kernel time",
+        "the card's peak, 3350 GB/s",
+        "cub (peer)",
+        "8 × copy in",
+        "switched off by GPUGATE_NO_MANAGED=1",
+        "The sides differ in: Driver, Commit.",
+    ]
+    places = [page.text.index(words) for words in story]
+    assert places == sorted(places)
+    assert len(page.ids) == len(set(page.ids))
+    for stem in ("changes", "memory-modes-4194304", "bandwidth-float", "timeline-pipelined"):
+        assert report.plot_files[f"{stem}.png"].startswith(b"\x89PNG")
+        assert b"<svg" in report.plot_files[f"{stem}.svg"]
+
+
+def test_without_a_gpu_the_page_and_each_plot_say_so():
+    verdict = samples.on_the_cpu()
+    verdict["machines"][0]["head"]["peak_bytes_per_second"] = 3e12
+    report = report_of(verdict)
+    assert "<h1>no GPU code was checked</h1>" in report.html
+    assert "CPU bandwidth" in report.html
+    assert "the card's peak" not in Page(report.html).text
+    for name in ("changes.svg", "cpu-bandwidth-float.svg"):
+        assert b"CPU only: no GPU code was checked" in report.plot_files[name]
+
+
+def test_names_stay_text_in_the_page_and_the_plots():
+    report = report_of(samples.hostile(), samples.history(samples.HOSTILE_NAMES))
+    page = Page(report.html)
+    assert page.tags.count("script") == 2
+    assert not {"b", "img"} & set(page.tags)
+    assert "\x1b" not in report.html
+    for name in samples.HOSTILE_NAMES[:2]:
+        assert name in page.text
+        assert name in ElementTree.fromstring(report.plot_files["changes.svg"]).itertext()
+    assert all(name.replace("-", "").replace(".", "").isalnum() for name in report.plot_files)
+
+
+def test_a_verdict_of_only_the_promised_fields_is_drawn():
+    figures = {"base_seconds": 1.0, "head_seconds": 2.0, "change": 1.0, "low": 0.9, "high": 1.1}
+    rows = [
+        {"name": "doubled", "verdict": "slower", **figures},
+        {"name": "gone", "verdict": "missing", **dict.fromkeys(figures)},
+    ]
+    report = report_of({"version": 1, "verdict": "broken", "reference": "a", "benchmarks": rows})
+    text = Page(report.html).text
+    assert text.index("Broken") < text.index("gone") < text.index("+90% to +110%")
+    assert "None" not in text
+    assert b"threshold" not in report.plot_files["changes.svg"]
+
+
+def test_a_run_that_measured_nothing_shows_its_failure():
+    verdict = samples.verdict("broken", [], failures=["the build failed"], machines=[])
+    assert "the build failed" in Page(report_of(verdict).html).text
+
+
+def test_five_thousand_slower_rows_stay_under_ten_megabytes():
+    rows = [
+        samples.row(
+            f"library/suite/kernel<float, 128>/{index}/manual_time",
+            "slower",
+            change=0.02 + index / 1e4,
+            processes=30,
+            reason=f"slower by {index}, and confirmed on ten fresh processes a side",
+            causes=[f"kernel {index}: loads went from 128 to 32 bits", f"{index} more registers"],
+        )
+        for index in range(5000)
+    ]
+    html = report_of(samples.verdict("regression", rows)).html
+    assert html.count('<tr class="slower">') == 5000
+    assert len(html.encode()) < 10_000_000
+
+
+def test_each_machine_of_a_merged_verdict_has_its_own_plots_and_peak():
+    machines = [
+        {"name": name, "head": {"gpu": name, "peak_bytes_per_second": peak}}
+        for name, peak in (("first", 3.35e12), ("second", 4.8e12))
+    ]
+    rows = [
+        {**row, "machine": machine["name"]}
+        for machine in machines
+        for row in samples.kernel_rows(sizes=[2**20])
+    ]
+    files = report_of(samples.verdict("pass", rows, machines=machines)).plot_files
+    assert b"3350 GB/s" in files["bandwidth-float-first.svg"]
+    assert b"4800 GB/s" in files["bandwidth-float-second.svg"]
+    assert {"changes-first.svg", "changes-second.svg"} < set(files)
+
+
+def test_a_history_alone_marks_its_steps_and_drift():
+    history = samples.history()
+    report = report_of(history=history)
+    step, drift = (change["at"][:8] for change in history["changes"])
+    assert "History: 2 slowdowns" in report.html
+    assert f"+1.2% at {step}" in report.plot_files["trend-kernel-stepped.svg"].decode()
+    assert f"+3.4% drift from {drift}" in report.plot_files["trend-kernel-drifting.svg"].decode()
+    assert "kernel/steady" in Page(report.html).text
+
+
+def test_a_step_is_marked_between_the_two_levels():
+    stepped = list(trends.draw(parse_history(samples.history())))[1]
+    assert list(stepped.figure.axes[0].lines[1].get_xdata()) == [29.5, 29.5]
+
+
+def test_bandwidth_is_bytes_over_the_heads_time_with_a_plot_for_each_type():
+    rows = list(samples.kernel_rows(types=("float", "half")))
+    plots = list(bandwidth.draw(parse_verdict(samples.verdict("pass", rows))))
+    assert [plot.name.split()[1] for plot in plots] == ["float", "half"]
+    drawn = plots[0].figure.axes[0].lines[0].get_ydata()
+    own = [row for row in rows if row["tags"]["series"] == "grid_stride/float"]
+    assert list(drawn) == pytest.approx([row["bytes"] / row["head_seconds"] / 1e9 for row in own])
+
+
+def test_a_host_bound_series_is_not_drawn_as_the_cards():
+    loop = {**samples.on_the_cpu()["benchmarks"][0], "host_bound": True}
+    _, host = bandwidth.draw(parse_verdict(samples.verdict("pass", [loop, *samples.kernel_rows()])))
+    assert [text.get_text() for text in host.figure.texts] == [
+        "Host-bound bandwidth over size · float",
+        "Example CPU",
+    ]
+    assert "peak" not in host.description
+
+
+def test_a_modes_phases_stand_end_to_end():
+    rows = [row for row in samples.mode_rows() if row["tags"]["mode"] == "pinned"]
+    (plot,) = memory_modes.draw(parse_verdict(samples.verdict("pass", rows)))
+    job, *phases = plot.figure.axes[0].patches
+    times = [row["head_seconds"] * 1e3 for row in rows]
+    assert [bar.get_width() for bar in (*phases, job)] == pytest.approx(times)
+    assert [bar.get_x() for bar in phases] == pytest.approx([0, times[0], times[0] + times[1]])
+
+
+def test_a_long_trace_makes_a_small_timeline():
+    row = samples.row("job", tags={"phase": "job"}, timeline=samples.timeline(1e-2, 5000))
+    (plot,) = timelines.draw(parse_verdict(samples.verdict("pass", [row])))
+    assert 3 <= sum(len(lane.get_paths()) for lane in plot.figure.axes[0].collections) < 750
+
+
+def test_rows_without_figures_or_tags_make_no_plot():
+    odd = samples.row("odd", tags={"series": "a", "size": "²", "mode": "m"}) | {"change": None}
+    verdict = parse_verdict(samples.verdict("pass", [odd, samples.unmeasured("a", "new", "")]))
+    for module in (bandwidth, changes, memory_modes, timelines):
+        assert list(module.draw(verdict)) == []
+
+
+def test_figures_have_the_digits_of_the_terminal():
+    times = [wording.duration(each) for each in (71.3e-6, 999.96e-6, 9.9996e-3, 0.25e-9, 12345)]
+    assert times == ["71.30 µs", "1.000 ms", "10.00 ms", "0.250 ns", "12345 s"]
+    shifts = [wording.change(each) for each in (0.0123, -0.1, 1, -1e-6, 1e-6, None)]
+    assert shifts == ["+1.23%", "−10%", "+100%", "0%", "0%", "–"]
