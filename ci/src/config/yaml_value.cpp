@@ -39,6 +39,20 @@ std::string key_advice(std::string_view key, std::initializer_list<std::string_v
   return fmt::format("the keys here are {}", fmt::join(known, ", "));
 }
 
+// The parser's words do not name these causes, and an editor does not show the last two.
+std::string_view syntax_advice(const std::string& complaint, const std::string& text) {
+  const auto holds = [](const std::string& whole, const char* part) {
+    return whole.find(part) != std::string::npos;
+  };
+  if (holds(complaint, "anchor") || holds(complaint, "alias")) {
+    return "; put a pattern that starts with * in quotes";
+  }
+  if (holds(text, "\n\t")) {
+    return "; indent with spaces, not tabs";
+  }
+  return holds(text, "\u00A0") ? "; the file holds a no-break space" : "";
+}
+
 // Keys after a second "---" would be dropped in silence.
 void require_one_document(const std::string& text, const std::string& file) {
   std::istringstream lines{text};
@@ -69,11 +83,8 @@ YamlValue YamlValue::parse(const std::string& text, const std::string& file) {
     require_one_document(text, file);
     return {YAML::Load(text), "", file, 1};
   } catch (const YAML::Exception& error) {
-    const bool is_about_star = error.msg.find("anchor") != std::string::npos ||
-                               error.msg.find("alias") != std::string::npos;
-    throw InputError(
-        fmt::format("{}:{}: not valid YAML: {}{}", file, error.mark.line + 1, printable(error.msg),
-                    is_about_star ? "; put a pattern that starts with * in quotes" : ""));
+    throw InputError(fmt::format("{}:{}: not valid YAML: {}{}", file, error.mark.line + 1,
+                                 printable(error.msg), syntax_advice(error.msg, text)));
   }
 }
 

@@ -72,7 +72,13 @@ class CsvRows {
       const bool is_cut_off = line.size() == from.size();
       if (is_row(take_csv_record(line, header_.separator), is_cut_off)) {
         rest = from;
-        add_row(take_csv_record(rest, header_.separator), from, report.add_row());
+        CsvRecord record = take_csv_record(rest, header_.separator);
+        const bool lacks_counters = record.fields.size() < header_.columns.size();
+        ReportedRow& row = report.add_row();
+        add_row(std::move(record), from, row);
+        if (is_cut_off && lacks_counters && !row.failed && !row.skipped) {
+          fail(from, "truncated: the row stops before its last counter");
+        }
       }
     }
   }
@@ -140,8 +146,12 @@ bool is_google_benchmark_csv(const ResultText& file) {
 Process read_google_benchmark_csv(const ResultText& file) {
   BenchmarkReport report{.source = file.source};
   for (std::string_view rest = file.text; !rest.empty();) {
+    const std::size_t bytes_left = rest.size();
     const std::string_view line = take_line(rest);
     if (std::optional<CsvHeader> header = header_in(line)) {
+      if (line.size() == bytes_left) {
+        throw InputError(fmt::format("{}: truncated: it stops in its header", file.source));
+      }
       CsvRows{file, std::move(*header)}.read(rest, report);
       break;
     }

@@ -137,7 +137,8 @@ Process process_of_nvbench(const json& document, const std::string& source) {
   std::set<json> devices;
   for (const auto& [name, benchmark] : benchmarks) {
     for (const json& state : benchmark->at("states")) {
-      if (const auto device = state.find("device"); device != state.end() && device->is_number()) {
+      if (const auto device = state.find("device");
+          device != state.end() && device->is_primitive() && !device->is_null()) {
         devices.insert(*device);
       }
     }

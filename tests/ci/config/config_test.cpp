@@ -90,6 +90,7 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
       {"benchmarks: a 'b", "never closed"},
       {"benchmarks: [{command: []}]", "needs a program"},
       {"- a", "c:1: expected lines of the form"},
+      {"build:\n\t- a", "indent with spaces"},
       {"a: [", "not valid YAML"},
       {"---\nbudget: 1\n---\nbudget: 2", "c:4: a second YAML document"},
       {std::string(5000, '['), "not valid YAML"},

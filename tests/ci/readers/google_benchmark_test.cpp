@@ -191,6 +191,9 @@ TEST(GoogleBenchmarkCsv, DamageIsNamedWithItsLine) {
   EXPECT_THAT(reading_refusal(header + "\"a"), HasSubstr("x:2: truncated"));
   EXPECT_THAT(reading_refusal(header + "a,1,fast,1,ns\n"),
               HasSubstr("x:2: the real_time \"fast\""));
+  EXPECT_THAT(reading_refusal(header.substr(0, 30)), HasSubstr("truncated"));
+  EXPECT_THAT(reading_refusal(csv_sample.substr(0, csv_sample.find(",4096"))),
+              HasSubstr("x:5: truncated"));
   EXPECT_THAT(reading_refusal(header + header), HasSubstr("x:2: a second header"));
 }
 
