@@ -7,6 +7,12 @@ namespace gpugate::cli {
 // Each function adds one subcommand. Its callback stores the program's exit code in `exit_code`.
 
 // Measuring
+void add_check(CLI::App& app, int& exit_code);
+void add_run(CLI::App& app, int& exit_code);
+void add_baseline(CLI::App& app, int& exit_code);
+void add_calibrate(CLI::App& app, int& exit_code);
+void add_drills(CLI::App& app, int& exit_code);
+void add_bisect(CLI::App& app, int& exit_code);
 
 // Judging
 void add_merge(CLI::App& app, int& exit_code);

@@ -9,6 +9,12 @@ namespace {
 
 void add_commands(CLI::App& app, int& exit_code) {
   // Measuring
+  add_check(app, exit_code);
+  add_run(app, exit_code);
+  add_baseline(app, exit_code);
+  add_calibrate(app, exit_code);
+  add_drills(app, exit_code);
+  add_bisect(app, exit_code);
 
   // Judging
   add_merge(app, exit_code);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -70,24 +69,12 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
   return pointers;
 }
 
-// A file in memory, because a pipe would block us until the child reads it.
-Descriptor open_input(const std::string& text) {
-  Descriptor file(text.empty() ? open("/dev/null", O_RDONLY | O_CLOEXEC)
-                               : memfd_create("input", MFD_CLOEXEC));
-  if (!file.is_open() ||
-      (!text.empty() && pwrite(file.number(), text.data(), text.size(), 0) != std::ssize(text))) {
-    throw std::system_error(errno, std::generic_category(), "cannot prepare a program's input");
-  }
-  return file;
-}
-
 // Returns the child's id, or minus errno.
 pid_t start_child(const Command& command, int out, int err) {
   auto words = command.argv;
   auto entries = environment_for(command);
   const auto argv = pointers_to(words);
   auto envp = pointers_to(entries);
-  const Descriptor input = open_input(command.input);
   Pipe failure = open_pipe();
   const pid_t child = fork();
   if (child < 0) {
@@ -97,7 +84,7 @@ pid_t start_child(const Command& command, int out, int err) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // covers the one signal that we cannot catch
     if (command.output != ChildOutput::interactive) {
       setsid();  // without a terminal, a password prompt fails where it would hang
-      dup2(input.number(), STDIN_FILENO);
+      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     }
     dup2(out, STDOUT_FILENO);
     dup2(err, STDERR_FILENO);

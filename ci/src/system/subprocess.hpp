@@ -28,7 +28,6 @@ struct Command {
   ChildOutput output = ChildOutput::captured;
   std::optional<std::chrono::duration<double>> timeout;
   std::size_t kept_bytes = std::size_t{1} << 30;  // of each stream; past it, the start is dropped
-  std::string input;                              // its stdin, which never touches a disk
 };
 
 enum class Ending : std::uint8_t { exited, signalled, timed_out, not_started };
@@ -43,7 +42,7 @@ struct CommandResult {
   [[nodiscard]] bool ok() const { return ending == Ending::exited && code == 0; }
 };
 
-// Runs a command to its end, in a process group of its own. The group is stopped on
+// Runs a command to its end, in a process group of its own with no stdin. The group is stopped on
 // a time-out, on an interrupt (which throws `Interrupted`) and once the command has ended.
 CommandResult run_command(const Command& command);
 

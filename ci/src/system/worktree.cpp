@@ -87,8 +87,7 @@ Worktree::Worktree(const fs::path& project, const std::string& built_commit)
   };
   for (int slot = 1; slot <= kept_worktrees && !built_commit.empty(); ++slot) {
     open_slot(slot);
-    shared_ = lock_->try_lock_shared() && fs::exists(stamp_file(top_)) && fs::exists(top_) &&
-              read_file(stamp_file(top_)) == stamp_of(built_commit);
+    shared_ = lock_->try_lock_shared() && holds_build_of(built_commit);
     if (shared_) {
       return;
     }
@@ -122,6 +121,11 @@ void Worktree::mark_built(const std::string& commit) {
   if (slot_ <= kept_worktrees) {
     write_file(stamp_file(top_), stamp_of(commit));
   }
+}
+
+bool Worktree::holds_build_of(const std::string& commit) const {
+  return fs::exists(top_) && fs::exists(stamp_file(top_)) &&
+         read_file(stamp_file(top_)) == stamp_of(commit);
 }
 
 std::string Worktree::stamp_of(const std::string& commit) const {

@@ -28,6 +28,7 @@ class Worktree {
 
   void remove_untracked_files();
   void mark_built(const std::string& commit);
+  [[nodiscard]] bool holds_build_of(const std::string& commit) const;
   [[nodiscard]] bool is_shared() const { return shared_; }
 
   [[nodiscard]] const std::filesystem::path& top() const { return top_; }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "check/project.hpp"
+
+namespace gpugate::cli {
+
+// The config, the card and how much to measure.
+void add_measure_options(CLI::App& command, MeasureOptions& options);
+
+// Which rows of the config's programs, and whether to build them.
+void add_scope_options(CLI::App& command, MeasureOptions& options);
+
+void add_budget_option(CLI::App& command, MeasureOptions& options);
+void add_shard_option(CLI::App& command, MeasureOptions& options);
+void add_verdict_format_option(CLI::App& command, std::string& format);
+
+// Refuses an empty value, which is what an unset variable gives a CI script.
+CLI::Validator not_empty();
+
+}  // namespace gpugate::cli

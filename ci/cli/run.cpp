@@ -1,0 +1,40 @@
+#include "check/run.hpp"
+
+#include <memory>
+
+#include "commands.hpp"
+#include "measure_options.hpp"
+
+namespace gpugate::cli {
+
+void add_run(CLI::App& app, int& exit_code) {
+  const auto options = std::make_shared<RunOptions>();
+  auto* command = app.add_subcommand("run", "Measure a benchmark program, or compare two in turns");
+  command
+      ->add_option("programs", options->programs,
+                   "One program, or a base and a head (default: the config's)")
+      ->type_name("")
+      ->expected(0, 2);
+  add_scope_options(*command, options->measure);
+  add_shard_option(*command, options->measure);
+  add_measure_options(*command, options->measure);
+  add_budget_option(*command, options->measure);
+  command
+      ->add_option("--out", options->out,
+                   "Where the results go (default: build/results); of two programs, the report")
+      ->type_name("DIR");
+  add_verdict_format_option(*command, options->format);
+  command->footer(
+      R"(Any Google Benchmark program will do. Quote it to give it arguments or variables.
+
+Examples:
+  gpugate run --out before                            the config's programs, for compare
+  gpugate run build/bench --out after --processes 20
+  gpugate run old/bench new/bench                     interleaved, with reruns and a verdict
+  gpugate run 'TILE=16 ./bench' 'TILE=32 ./bench' --out report
+
+Exit code: 0, or 4 if the run is broken. With two programs, as for check.)");
+  command->callback([options, &exit_code] { exit_code = run_programs(*options); });
+}
+
+}  // namespace gpugate::cli

@@ -1,0 +1,184 @@
+#include "check/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "evidence/explain.hpp"
+#include "model/wording.hpp"
+#include "outputs/formats.hpp"
+#include "outputs/report.hpp"
+#include "runner/selection.hpp"
+#include "storage/side_machine.hpp"
+#include "system/progress.hpp"
+#include "system/shell.hpp"
+
+namespace gpugate {
+namespace {
+
+void add_run_failures(Verdict& verdict, const Session& session) {
+  for (const auto& failure : session.head().failures) {
+    verdict.failures.push_back(failure);
+  }
+  // A change that mends a crash of its base commit must be able to pass.
+  const bool excused = verdict.reference_kind == ReferenceKind::commit;
+  for (const auto& failure : session.base().failures) {
+    (excused ? verdict.notes : verdict.failures).push_back("the base failed: " + failure);
+  }
+}
+
+// Identical builds cannot regress, so whatever differs is the machine's noise and blocks nothing.
+void excuse_noise(Verdict& verdict, const Side& base) {
+  verdict.notes.insert(verdict.notes.end(), verdict.doubts.begin(), verdict.doubts.end());
+  verdict.doubts.clear();
+  std::size_t noisy = 0;
+  for (auto& row : verdict.benchmarks) {
+    if (row.verdict >= RowOutcome::slower && row.verdict <= RowOutcome::faster) {
+      row.verdict = RowOutcome::same;
+      row.reason = "the same build on both sides: the difference is this machine's noise";
+      ++noisy;
+    }
+  }
+  if (noisy > 0) {
+    verdict.notes.push_back(
+        fmt::format("on this machine {} would be too noisy to judge; \"{} calibrate\" tells more",
+                    count_text(noisy, "benchmark"), own_command()));
+  }
+  // Both sides are the head here, so a wrong result counts on whichever it fell.
+  for (const auto& process : base.processes) {
+    for (const auto& row : process.rows) {
+      if (row.status != RowStatus::error) {
+        continue;
+      }
+      const auto judged = std::ranges::find(verdict.benchmarks, row.name, &RowVerdict::name);
+      if (judged != verdict.benchmarks.end()) {
+        judged->verdict = RowOutcome::error;
+        judged->reason = row.message;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Comparison compare_in(Session& session, const Project& project, ReferenceKind kind, Side base) {
+  Comparison result{.base = std::move(base), .head = {.label = session.head().label}};
+  if (result.base.label.empty()) {
+    result.base.label = session.base().label;
+  }
+  const JudgeOptions options = judge_options(project, session);
+  if (kind == ReferenceKind::none || kind == ReferenceKind::same_build) {
+    // No rerun could change the outcome.
+    auto round = session.measure({.processes = project.effort.processes});
+    result.base.processes = std::move(round.base);
+    result.head.processes = std::move(round.head);
+    result.verdict = judge(result.base, result.head, options);
+  } else {
+    const Measurer measurer{
+        .measure = [&](const RoundRequest& request) { return session.measure(request); },
+        .fits_budget = [&](const RoundRequest& request) { return session.fits_budget(request); }};
+    result.verdict =
+        judge_in_rounds(result.base, result.head, project.effort.processes, measurer, options);
+  }
+  session.add_evidence(result.base, result.head);
+  Verdict& verdict = result.verdict;
+  verdict.reference_kind = kind;
+  verdict.shard = project.scope.shard;
+  verdict.no_gpu_checked = !has_gpu(machine_of(result.head.processes));
+  if (kind == ReferenceKind::same_build) {
+    excuse_noise(verdict, result.base);
+  }
+  explain(verdict, result.base, result.head, options.policy.renames);
+  add_run_failures(verdict, session);
+  conclude(verdict);
+  return result;
+}
+
+std::vector<std::string> obstacles(const Project& project, const Session& session,
+                                   const Fingerprint& machine) {
+  std::vector<std::string> failures;
+  // A filter may name a row that only the base has, to show that it is missing.
+  const bool base_has_rows = chosen_count(session.base()) > 0;
+  for (const auto& failure : {missing_gpu(project, machine),
+                              base_has_rows ? std::nullopt : empty_choice(project, session)}) {
+    if (failure) {
+      failures.push_back(*failure);
+    }
+  }
+  return failures;
+}
+
+Verdict broken_verdict(std::vector<std::string> failures) {
+  Verdict verdict{.reference = "nothing", .failures = std::move(failures)};
+  conclude(verdict);
+  return verdict;
+}
+
+std::string own_command() {
+  std::error_code ignored;
+  const auto self = std::filesystem::read_symlink("/proc/self/exe", ignored);
+  if (self.empty() ||
+      std::filesystem::equivalent(self, find_program("gpugate").value_or(""), ignored)) {
+    return "gpugate";
+  }
+  const std::string path = shown_path(self);
+  return path.find('/') == std::string::npos ? "./" + path : path;
+}
+
+std::string shown_path(const std::filesystem::path& path) {
+  const auto inside = std::filesystem::absolute(path).lexically_normal().lexically_relative(
+      std::filesystem::current_path());
+  return inside.empty() || *inside.begin() == ".." ? path : inside;
+}
+
+std::vector<std::string> carried_options(const MeasureOptions& options) {
+  std::vector<std::string> words;
+  for (const auto& [flag, value] : {std::pair("--config", options.config),
+                                    {"--machine", options.machine},
+                                    {"--device", options.device}}) {
+    if (!value.empty()) {
+      words.insert(words.end(), {flag, value});
+    }
+  }
+  for (const auto& [flag, is_set] :
+       {std::pair("--require-gpu", options.require_gpu), {"--full", options.full}}) {
+    if (is_set) {
+      words.emplace_back(flag);
+    }
+  }
+  return words;
+}
+
+void add_reproduce_commands(Verdict& verdict, const std::vector<std::string>& command) {
+  const std::string start = shell_join(command);
+  for (auto& row : verdict.benchmarks) {
+    if (row.verdict <= RowOutcome::waived) {
+      row.reproduce = fmt::format("{} --filter {}", start, shell_quote(exact_filter({row.name})));
+    }
+  }
+}
+
+int deliver(const Verdict& verdict, const std::optional<History>& history,
+            const std::filesystem::path& folder, const std::string& format) {
+  std::cout << render(verdict, format, stdout_wants_color()) << std::flush;
+  if (!folder.empty()) {
+    const WrittenReport written = write_report(verdict, history, folder);
+    if (!written.problem.empty()) {
+      announce("warning: " + written.problem);
+    }
+    announce("report: " + shown_path(written.page.empty() ? folder / "summary.md" : written.page));
+  }
+  return exit_code_of(verdict.verdict);
+}
+
+void remove_report(const std::filesystem::path& folder) {
+  for (const char* name :
+       {"verdict.json", "report.html", "summary.md", "junit.xml", "history.json"}) {
+    std::error_code ignored;
+    std::filesystem::remove(folder / name, ignored);
+  }
+}
+
+}  // namespace gpugate

@@ -1,0 +1,68 @@
+"""A stand-in for a Google Benchmark program, which reports what a JSON file tells it to.
+
+Usage: scripted_benchmark.py SPEC.json [Google Benchmark's flags]
+
+`rows` maps each name to its seconds, or to "crash", "hang", "error", "skip" or "exit". `drills`
+maps a drill's name to its line of --list-drills and the rows that it changes.
+"""
+
+import json
+import os
+import re
+import sys
+import time
+from pathlib import Path
+
+spec = json.loads(Path(sys.argv[1]).read_text())
+flags = dict(word[2:].partition("=")[::2] for word in sys.argv[2:])
+rows = spec["rows"]
+drill = spec.get("drills", {}).get(os.environ.get("GPUGATE_DRILL", "").partition(":")[0], {})
+rows.update(drill.get("rows", {}))
+names = [name for name in rows if re.search(flags.get("benchmark_filter", ""), name)]
+
+if "banner" in spec:
+    print(spec["banner"], os.getpid())
+if "list-drills" in flags:
+    for name, one in spec["drills"].items():
+        print(name, *one["line"], sep="\t")
+    sys.exit()
+if "benchmark_list_tests" in flags:
+    print(*names, sep="\n")
+    sys.exit()
+if "GPUGATE_EVIDENCE" in os.environ:
+    if evidence := drill.get("evidence", spec.get("evidence")):
+        Path(os.environ["GPUGATE_EVIDENCE"]).write_text(json.dumps(evidence))
+    sys.exit()
+
+log = Path(os.environ["RUN_LOG"])
+with log.open("a") as file:
+    entry = {"tag": spec.get("tag"), "names": names, "flags": flags, "pid": os.getpid()}
+    print(json.dumps(entry | {"env": dict(os.environ)}), file=file)
+if spec.get("fails_to_start"):
+    sys.exit("cannot open the data set")
+if "loads" in spec:
+    __import__("ctypes").CDLL(spec["loads"])
+while "waits_for" in spec and not Path(spec["waits_for"]).exists():
+    time.sleep(0.01)
+
+# A fixed cycle of offsets stands in for the noise between processes.
+count = len(log.read_text().splitlines())
+factor = 1 + spec.get("noise", 0.0002) * [-1, 0.5, 0, 1, -0.5, 0.25, -0.25][count % 7]
+context = {"host_name": "rig"} | spec.get("context", {})
+with Path(flags["benchmark_out"]).open("w", buffering=1) as out:
+    print(f'{{"context": {json.dumps(context)}, "benchmarks": [', file=out)
+    for index, name in enumerate(names):
+        row = {"name": name, "run_name": name, "run_type": "iteration", "time_unit": "s"}
+        if rows[name] == "crash":
+            os.kill(os.getpid(), 9)
+        elif rows[name] == "hang":
+            time.sleep(600)
+        elif rows[name] == "exit":
+            os._exit(0)
+        elif rows[name] in ("error", "skip"):
+            message = "wrong sum" if rows[name] == "error" else "skipped: no GPU"
+            row |= {"error_occurred": True, "error_message": message}
+        else:
+            row |= {"real_time": rows[name] * factor, "iterations": 9} | spec.get("counters", {})
+        print("," * (index > 0), json.dumps(row), file=out)
+    print("]}", file=out)
