@@ -1,6 +1,5 @@
 """The verdict and the history, as `gpugate` writes them once it has checked their form."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -161,11 +160,14 @@ def _build(kind: Any, data: dict[str, Any]) -> Any:
 
 
 def _is_time(seconds: float | None) -> bool:
-    return seconds is not None and 0 < seconds < math.inf
+    """Whether an axis can hold it. The bounds lie far outside any real measurement."""
+    return seconds is not None and 1e-30 < seconds < 1e30
 
 
 def _parse_row(data: dict[str, Any]) -> Row:
     row: Row = _build(Row, data)
+    row.base_seconds = row.base_seconds if _is_time(row.base_seconds) else None
+    row.head_seconds = row.head_seconds if _is_time(row.head_seconds) else None
     row.timeline = [_build(Span, span) for span in data.get("timeline", [])]
     row.base_process_seconds = list(filter(_is_time, row.base_process_seconds))
     row.head_process_seconds = list(filter(_is_time, row.head_process_seconds))

@@ -12,11 +12,12 @@ from typing import Any
 import jinja2
 
 from . import machines, wording
-from .model import History, Row, Verdict, grouped
+from .model import History, Row, Verdict
 from .palette import MARKS, PALETTE
 from .plots import bandwidth, changes, memory_modes, timelines, trends
 from .plots.canvas import Plot, use_style
 from .plots.export import Picture, export
+from .reasons import group_by_reason
 from .row_details import row_details
 from .scale import ChangeScale
 from .sparkline import sparkline
@@ -32,8 +33,6 @@ _VERDICT_PLOTS = (
     ("Timelines", timelines.draw, 16),
 )
 _MOST_TREND_PLOTS = 12
-
-_UNJUDGED = ("waived", "new", "not_comparable", "skipped")
 
 _TITLES = {
     "pass": "Pass: clear to merge",
@@ -67,14 +66,13 @@ def _findings(verdict: Verdict) -> list[Row]:
 
 def _verdict_view(verdict: Verdict) -> dict[str, Any]:
     rows = verdict.benchmarks
-    unjudged = [row for row in rows if row.verdict in _UNJUDGED]
     return {
         "title": _title(verdict),
         "counts": Counter(row.verdict for row in rows),
         "findings": _findings(verdict),
         "processors": list(filter(None, map(machines.processor, verdict.machines))),
         "scale": ChangeScale.of_rows(rows),
-        "unjudged": grouped(unjudged, lambda row: (row.verdict, row.reason)),
+        "unjudged": group_by_reason(rows),
         "details": row_details(rows),
     }
 

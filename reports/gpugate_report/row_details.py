@@ -22,7 +22,7 @@ def row_details(rows: list[Row]) -> dict[str, Any]:
 
 def _details(row: Row, place: Callable[[str], int]) -> list[Any]:
     figures = row.base_process_seconds + row.head_process_seconds
-    step = float(f"{min(figures, default=1):.0e}") / _STEPS or 1
+    step = float(f"{min(figures, default=1):.0e}") / _STEPS
     limits = [
         f"{title} {wording.percent(value)}."
         for title, value in (

@@ -49,7 +49,9 @@ def duration(seconds: float | None) -> str:
 
 
 def percent(fraction: float | None) -> str:
-    return UNKNOWN if fraction is None else f"{_three_digits(fraction * 100)}%"
+    if fraction is None:
+        return UNKNOWN
+    return f"{_three_digits(fraction * 100)}%" if abs(fraction) < 1e6 else f"{fraction * 100:.0e}%"
 
 
 def change(fraction: float | None) -> str:

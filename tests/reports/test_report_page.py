@@ -10,6 +10,7 @@ from gpugate_report import wording
 from gpugate_report.model import parse_history, parse_verdict
 from gpugate_report.page import make_report
 from gpugate_report.plots import bandwidth, changes, memory_modes, timelines, trends
+from gpugate_report.reasons import group_by_reason
 
 
 class Page(HTMLParser):
@@ -187,6 +188,28 @@ def test_rows_without_figures_or_tags_make_no_plot():
     verdict = parse_verdict(samples.verdict("pass", [odd, samples.unmeasured("a", "new", "")]))
     for module in (bandwidth, changes, memory_modes, timelines):
         assert list(module.draw(verdict)) == []
+
+
+def test_reasons_that_differ_only_in_percentages_are_given_once():
+    rows = [
+        samples.unmeasured("a", "not_comparable", "moves by 36.3%, of 10%"),
+        samples.unmeasured("b", "not_comparable", "moves by 9.5%, of 10%"),
+        samples.unmeasured("c", "skipped", "needs 2 cards"),
+        samples.unmeasured("d", "skipped", "needs 4 cards"),
+    ]
+    groups = group_by_reason(parse_verdict(samples.verdict("pass", rows)).benchmarks)
+    reasons = [group.reason for group in groups]
+    assert reasons == ["moves by 9.5–36.3%, of 10%", "needs 2 cards", "needs 4 cards"]
+
+
+def test_absurd_figures_do_not_cost_the_page():
+    tags = {"mode": "m", "phase": "job", "series": "s", "size": "1"}
+    rows = [
+        samples.row(f"row {seconds}", seconds=seconds, tags=tags, bytes=1e308) | {"high": 1e308}
+        for seconds in (0, -1, 1e-320, 1e300)
+    ]
+    rows[0]["head_process_seconds"] = [None, 1e-300, 1, 1e300]
+    assert report_of(samples.verdict("pass", rows)).html.count('<tr class="same">') == 4
 
 
 def test_figures_have_the_digits_of_the_terminal():

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <optional>
 #include <utility>
 
 #include "model/wording.hpp"
@@ -110,23 +110,6 @@ std::string setting_text(const Verdict& verdict) {
     text += fmt::format(" (shard {} of {})", verdict.shard->index, verdict.shard->count);
   }
   return text + ".";
-}
-
-std::vector<ReasonGroup> group_by_reason(const Verdict& verdict) {
-  std::vector<ReasonGroup> groups;
-  std::map<std::pair<RowOutcome, std::string_view>, std::size_t> places;
-  for (const RowVerdict* row : in_reading_order(verdict)) {
-    const bool judged = row->verdict == RowOutcome::same || row->verdict == RowOutcome::faster;
-    if (blocks(*row) || judged || (row->reason.empty() && row->verdict != RowOutcome::skipped)) {
-      continue;
-    }
-    const auto [place, is_new] = places.try_emplace({row->verdict, row->reason}, groups.size());
-    if (is_new) {
-      groups.push_back({row->verdict, row->reason.empty() ? "no reason given" : row->reason, {}});
-    }
-    groups[place->second].titles.push_back(row_title(verdict, *row));
-  }
-  return groups;
 }
 
 std::vector<std::string> differences(const Verdict& verdict) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/verdict.hpp"
@@ -34,15 +34,6 @@ std::vector<std::string> figure_cells(const RowVerdict& row);
 
 // "Compared with commit 1a2b3c4, interleaved, on NVIDIA H100."
 std::string setting_text(const Verdict& verdict);
-
-struct ReasonGroup {
-  RowOutcome verdict = RowOutcome::skipped;
-  std::string reason;
-  std::vector<std::string> titles;
-};
-
-// The rows that block nothing and give a reason, gathered by verdict and reason.
-std::vector<ReasonGroup> group_by_reason(const Verdict& verdict);
 
 // "driver: 570.1 -> 580.2" for each fact that both sides know and that differs.
 std::vector<std::string> differences(const Verdict& verdict);

@@ -11,6 +11,7 @@
 #include "model/wording.hpp"
 #include "outputs/digest.hpp"
 #include "outputs/markdown_text.hpp"
+#include "outputs/reasons.hpp"
 
 namespace gpugate {
 namespace {

@@ -12,6 +12,7 @@
 #include "model/wording.hpp"
 #include "outputs/columns.hpp"
 #include "outputs/digest.hpp"
+#include "outputs/reasons.hpp"
 
 namespace gpugate {
 namespace {

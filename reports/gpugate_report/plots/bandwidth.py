@@ -93,7 +93,7 @@ def draw(verdict: Verdict) -> Iterator[Plot]:
     rows = [
         row
         for row in verdict.benchmarks
-        if "series" in row.tags and row.size and 0 < _rate(row) < math.inf
+        if "series" in row.tags and row.size and 0 < _rate(row) < 1e30
     ]
     rows.sort(key=lambda row: (_is_peer(row), row.tags["series"], row.size))
     # A kernel keeps its look from plot to plot, while there are looks enough.

@@ -54,6 +54,15 @@ TEST(Terminal, PutsRegressionsFirstAndTheVerdictLast) {
   EXPECT_THAT(text, testing::EndsWith("regression: One benchmark got slower.\n"));
 }
 
+TEST(Terminal, GivesReasonsThatDifferOnlyInPercentagesOnce) {
+  Verdict verdict;
+  for (const char* reason : {"moves by 36.3%, of 10%", "moves by 9.5%, of 10%", "% 2%%"}) {
+    verdict.benchmarks.push_back({.name = "a", .verdict = RowOutcome::skipped, .reason = reason});
+  }
+  EXPECT_THAT(render(verdict, "text"), HasSubstr("2 skipped: moves by 9.5–36.3%, of 10%\n"));
+  EXPECT_THAT(render(verdict, "text"), HasSubstr("1 skipped: % 2%%\n"));
+}
+
 TEST(Terminal, FitsAHundredColumnsWhateverTheText) {
   for (const std::string piece : {"x", "word ", "日本", "\xff", "\t"}) {
     std::string text;
