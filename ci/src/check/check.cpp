@@ -125,6 +125,10 @@ class Check {
       verdict.machines = {{.name = machine_class(machine), .head = machine}};
     }
     conclude(verdict);
+    if (verdict.shard && verdict.benchmarks.empty() && verdict.failures.empty()) {
+      verdict.verdict = Outcome::pass;
+      verdict.headline = "This shard holds no benchmark.";
+    }
   }
 
   void build_base() {

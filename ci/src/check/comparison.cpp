@@ -22,7 +22,7 @@ void add_run_failures(Verdict& verdict, const Session& session) {
   for (const auto& failure : session.head().failures) {
     verdict.failures.push_back(failure);
   }
-  // A change that mends a crash of its base commit must be able to pass.
+  // A change that mends a crash of its base commit must not be blamed for it.
   const bool excused = verdict.reference_kind == ReferenceKind::commit;
   for (const auto& failure : session.base().failures) {
     (excused ? verdict.notes : verdict.failures).push_back("the base failed: " + failure);
@@ -162,9 +162,10 @@ void add_reproduce_commands(Verdict& verdict, const std::vector<std::string>& co
 
 int deliver(const Verdict& verdict, const std::optional<History>& history,
             const std::filesystem::path& folder, const std::string& format) {
+  // The files come first: a reader that closes our output, as head does, must not cost them.
+  const auto written = folder.empty() ? WrittenReport{} : write_report(verdict, history, folder);
   std::cout << render(verdict, format, stdout_wants_color()) << std::flush;
   if (!folder.empty()) {
-    const WrittenReport written = write_report(verdict, history, folder);
     if (!written.problem.empty()) {
       announce("warning: " + written.problem);
     }

@@ -135,7 +135,7 @@ std::string record_failure(Suite& suite, SuiteProgram& program, const Attempt& a
   for (auto& row : program.rows) {
     row.failed |= gives_up || row.benchmark == *running;
   }
-  return failure_result(lost, gives_up ? sentence : ending);
+  return failure_result(lost, gives_up ? sentence : ending, attempt.text);
 }
 
 }  // namespace

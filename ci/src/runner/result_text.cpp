@@ -7,6 +7,7 @@
 #include <climits>
 #include <nlohmann/json.hpp>
 
+#include "model/error.hpp"
 #include "readers/readers.hpp"
 #include "storage/json.hpp"
 #include "storage/text.hpp"
@@ -76,7 +77,8 @@ std::string annotated_result(const std::string& text, const SuiteProgram& progra
   return dump_json(document);
 }
 
-std::string failure_result(const std::vector<std::string>& benchmarks, const std::string& message) {
+std::string failure_result(const std::vector<std::string>& benchmarks, const std::string& message,
+                           const std::string& cut_short) {
   auto rows = nlohmann::json::array();
   for (const auto& benchmark : benchmarks) {
     rows.push_back({{"name", benchmark},
@@ -85,7 +87,17 @@ std::string failure_result(const std::vector<std::string>& benchmarks, const std
                     {"error_occurred", true},
                     {"error_message", message}});
   }
-  return dump_json({{"context", nlohmann::json::object()}, {"benchmarks", rows}});
+  const auto start = cut_short.substr(0, cut_short.find(R"("benchmarks")"));
+  auto document = nlohmann::json::object({{"context", nlohmann::json::object()}});
+  try {
+    const auto closed = start + R"("benchmarks": []})";
+    parse_process(closed, "");
+    document = parse_json(closed, "");
+  } catch (const InputError&) {
+    document["context"]["note"] = "the program wrote no context";
+  }
+  document["benchmarks"] = rows;
+  return dump_json(document);
 }
 
 bool has_reported(const std::string& text, const std::string& console,

@@ -22,8 +22,10 @@ bool is_harness_result(const std::string& text);
 std::string annotated_result(const std::string& text, const SuiteProgram& program,
                              const Annotation& annotation);
 
-// A Google Benchmark JSON file in which these benchmarks are in error.
-std::string failure_result(const std::vector<std::string>& benchmarks, const std::string& message);
+// A Google Benchmark JSON file in which these benchmarks are in error. It keeps the context of
+// `cut_short`, the file that the program left, where that much was written.
+std::string failure_result(const std::vector<std::string>& benchmarks, const std::string& message,
+                           const std::string& cut_short);
 
 // Whether a result file, which may be cut short, or the console output reports this benchmark.
 bool has_reported(const std::string& text, const std::string& console,

@@ -80,7 +80,7 @@ Session::Session(Host host, const SidePlan& base, const SidePlan& head, const Sc
 
 Fingerprint Session::probe_machine() {
   if (chosen_count(head_.suite) > 0) {
-    announce(fmt::format("measuring {}", count_text(chosen_count(head_.suite), "benchmark")));
+    announce(fmt::format("a first run of {}", count_text(chosen_count(head_.suite), "benchmark")));
     for (std::size_t index = 0; index < head_.suite.programs.size(); ++index) {
       run_program(head_, index, {});
     }

@@ -9,7 +9,7 @@
 namespace gpugate {
 namespace {
 
-constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP};
+constexpr std::array interrupt_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 struct InterruptState {
   std::atomic<int> pending_signal = 0;

@@ -4,7 +4,7 @@
 
 namespace gpugate {
 
-// Unwinds the stack after SIGINT, SIGTERM or SIGHUP. Code that catches it must throw it again.
+// Unwinds the stack after SIGINT, SIGTERM, SIGHUP or SIGPIPE. Whoever catches it must rethrow.
 class Interrupted : public std::runtime_error {
  public:
   Interrupted() : std::runtime_error("interrupted") {}

@@ -119,11 +119,13 @@ def test_a_base_without_a_config_borrows_the_heads(rig):
     assert any("has no gpugate.yaml" in note for note in against(rig, code=0)["notes"])
 
 
-def test_mending_a_crash_of_the_base_passes(rig):
+def test_mending_a_crash_of_the_base_is_not_broken(rig):
     rig.benchmark(ROWS | {"add": "crash"})
     rig.commit()
     rig.benchmark(ROWS)
-    assert any("the base failed: in add" in note for note in against(rig, code=0)["notes"])
+    verdict = against(rig, code=3)
+    assert verdict["interleaved"]
+    assert any("the base failed: in add" in note for note in verdict["notes"])
 
 
 def test_a_project_in_a_subfolder_gets_the_bases_submodule_without_a_network(rig, tmp_path):

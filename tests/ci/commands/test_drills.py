@@ -10,7 +10,7 @@ PROGRAM = "scripted bench.json"
 
 def evidence(block):
     kernel = {"name": "add", "count": 1, "grid": "1x1x1", "block": f"{block}x1x1", "registers": 8}
-    return {"version": 1, "traces": {"add": {"kernels": [kernel]}}}
+    return {"version": 1, "code": {}, "gaps": [], "traces": {"add": {"kernels": [kernel]}}}
 
 
 def drill(verdict, rows, cause="", **more):
