@@ -1,14 +1,13 @@
 #include "compare/compare.hpp"
 
-#include <iostream>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "check/comparison.hpp"
 #include "commands.hpp"
 #include "config/config.hpp"
 #include "outputs/formats.hpp"
-#include "outputs/report.hpp"
 
 namespace gpugate::cli {
 namespace {
@@ -28,14 +27,7 @@ int run_compare(const CompareArguments& arguments) {
                      .head = arguments.head,
                      .policy = arguments.config ? read_config(*arguments.config).policy : Policy{},
                      .filter = arguments.filter});
-  std::cout << render(verdict, arguments.format, stdout_wants_color()) << std::flush;
-  if (!arguments.out.empty()) {
-    const WrittenReport report = write_report(verdict, std::nullopt, arguments.out);
-    if (!report.problem.empty()) {
-      std::cerr << "gpugate: warning: " << report.problem << '\n';
-    }
-  }
-  return exit_code_of(verdict.verdict);
+  return deliver(verdict, std::nullopt, arguments.out, arguments.format);
 }
 
 }  // namespace

@@ -1,16 +1,14 @@
 #include "compare/compare.hpp"
 
-#include <regex.h>
-
 #include <algorithm>
 #include <chrono>
 #include <future>
 
 #include "baseline/baseline.hpp"
 #include "evidence/explain.hpp"
-#include "model/error.hpp"
 #include "model/wording.hpp"
 #include "readers/readers.hpp"
+#include "runner/selection.hpp"
 #include "storage/side_machine.hpp"
 #include "verdict/judge.hpp"
 
@@ -25,24 +23,10 @@ bool is_baseline_folder(const std::filesystem::path& path) {
   return !files.empty() && std::ranges::all_of(files, is_stored_file);
 }
 
-std::function<bool(const std::string&)> name_test_of(const std::string& filter) {
-  const bool negated = filter.starts_with('-');
-  regex_t compiled{};
-  if (::regcomp(&compiled, filter.c_str() + (negated ? 1 : 0), REG_EXTENDED | REG_NOSUB) != 0) {
-    throw InputError("--filter: not a regular expression: " + printable(filter));
-  }
-  const std::shared_ptr<regex_t> expression{new regex_t{compiled}, [](regex_t* owned) {
-                                              ::regfree(owned);
-                                              delete owned;
-                                            }};
-  return [expression, negated](const std::string& name) {
-    return (::regexec(expression.get(), name.c_str(), 0, nullptr, 0) == 0) != negated;
-  };
-}
-
 }  // namespace
 
 Verdict compare_files(const CompareRequest& request) {
+  const NameFilter filter{request.filter, "--filter"};
   // Reading takes most of the time on large suites, and the two sides share nothing.
   std::future<Side> reading_head = std::async(std::launch::async, read_side, request.head);
   const bool picks_baseline = is_baseline_folder(request.base);
@@ -59,7 +43,7 @@ Verdict compare_files(const CompareRequest& request) {
       .today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now())};
   if (!request.filter.empty()) {
     options.filtered = true;
-    options.selected = name_test_of(request.filter);
+    options.selected = [&](const std::string& name) { return filter.takes(name); };
   }
   Verdict verdict = judge(base, head, options);
   if (picks_baseline && !search.file) {

@@ -24,6 +24,15 @@ std::string from_utf16(std::string_view bytes, bool little_endian) {
   return boost::locale::conv::utf_to_utf<char>(units);
 }
 
+// With no early exit, the compiler tests many bytes at a time.
+bool is_ascii(std::string_view bytes) {
+  unsigned char bits = 0;
+  for (const unsigned char byte : bytes) {
+    bits |= byte;
+  }
+  return bits < 0x80;
+}
+
 std::string as_valid_utf8(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
@@ -69,7 +78,7 @@ std::string decode_text(std::string bytes) {
     bytes = from_utf16(bytes, true);
   } else if (bytes.size() >= 2 && (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0')) {
     bytes = from_utf16(bytes, false);
-  } else if (std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80; })) {
+  } else if (!is_ascii(bytes)) {
     bytes = as_valid_utf8(bytes);
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
