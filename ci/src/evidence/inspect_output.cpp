@@ -7,6 +7,7 @@
 #include "evidence/inspect.hpp"
 #include "evidence/kernel_name.hpp"
 #include "model/wording.hpp"
+#include "outputs/markdown_text.hpp"
 #include "storage/json.hpp"
 
 namespace gpugate {
@@ -50,17 +51,6 @@ std::vector<std::string> closing_lines(const Inspection& inspection) {
   return lines;
 }
 
-std::string inert_markdown(std::string_view text) {
-  std::string inert;
-  for (const char letter : printable(text)) {
-    if (std::string_view("\\`*_[]<>|&$~#@!").find(letter) != std::string_view::npos) {
-      inert += '\\';
-    }
-    inert += letter;
-  }
-  return inert;
-}
-
 }  // namespace
 
 std::string inspection_text(const Inspection& inspection) {
@@ -90,19 +80,19 @@ std::string inspection_markdown(const Inspection& inspection) {
     const KernelChange& kernel = inspection.changed[i];
     std::string cell;
     for (const auto& warning : kernel.warnings) {
-      cell += "**" + inert_markdown(warning) + "**; ";
+      cell += "**" + markdown_prose(warning) + "**; ";
     }
     for (const auto& note : kernel.notes) {
-      cell += inert_markdown(note) + (&note == &kernel.notes.back() ? "" : "; ");
+      cell += markdown_prose(note) + (&note == &kernel.notes.back() ? "" : "; ");
     }
-    text += fmt::format("| {} | {} |\n", inert_markdown(changed_kernel_title(kernel)), cell);
+    text += fmt::format("| {} | {} |\n", markdown_code(changed_kernel_title(kernel)), cell);
   }
   if (inspection.changed.size() > most_rows) {
     text += fmt::format("\nAnd {}.\n",
                         count_text(inspection.changed.size() - most_rows, "more kernel"));
   }
   for (const auto& line : closing_lines(inspection)) {
-    text += '\n' + inert_markdown(line) + '\n';
+    text += '\n' + markdown_prose(line) + '\n';
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #include "evidence/profile.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -27,6 +28,19 @@ std::filesystem::path find_profiler_library() {
   throw InputError(fmt::format(
       "{}: holds no libgpugate_profiler.so; build gpugate with a CUDA toolkit that has CUPTI",
       (prefix / "lib/gpugate").string()));
+}
+
+// Before the program runs, since that may take hours.
+void require_writable(const std::filesystem::path& file) {
+  auto nearest = std::filesystem::absolute(file);
+  while (!exists(nearest)) {
+    nearest = nearest.parent_path();
+  }
+  if (is_directory(nearest) == exists(file) || access(nearest.c_str(), W_OK) != 0) {
+    throw InputError(
+        fmt::format("{}: the trace cannot be written there; choose a file with --trace",
+                    printable(file.string())));
+  }
 }
 
 Profile read_profile_logs(const std::filesystem::path& folder) {
@@ -93,6 +107,7 @@ ProcessProfile read_profile_log(std::istream& log, const std::string& source) {
 int run_profiled(const std::vector<std::string>& argv, const std::filesystem::path& trace_file,
                  std::ostream& out) {
   constexpr int exit_signalled = 128;
+  require_writable(trace_file);
   const TemporaryFolder logs;
   const Command command{.argv = argv,
                         .env = {{"CUDA_INJECTION64_PATH", find_profiler_library().string()},

@@ -1,0 +1,259 @@
+#include "fake_cuda.hpp"
+
+#include <cupti_activity.h>
+#include <cupti_callbacks.h>
+#include <cupti_driver_cbid.h>
+#include <cupti_runtime_cbid.h>
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+#include <vector>
+
+namespace {
+
+#if CUDA_VERSION >= 13000
+using KernelRecord = CUpti_ActivityKernel10;
+using CopyRecord = CUpti_ActivityMemcpy6;
+using CounterRecord = CUpti_ActivityUnifiedMemoryCounter3;
+#else
+using KernelRecord = CUpti_ActivityKernel9;
+using CopyRecord = CUpti_ActivityMemcpy5;
+using CounterRecord = CUpti_ActivityUnifiedMemoryCounter2;
+#endif
+
+constexpr std::size_t slot_bytes = 512;  // every record takes one slot of a buffer
+
+struct Fake {
+  std::mutex mutex;
+  std::atomic<std::uint64_t> clock_ns = 1;
+  std::set<CUpti_ActivityKind> enabled;
+  std::vector<std::uint8_t> records;
+  std::size_t dropped = 0;
+  bool refusing = false;
+  bool tells_of_start = false;
+  CUpti_BuffersCallbackRequestFunc request = nullptr;
+  CUpti_BuffersCallbackCompleteFunc complete = nullptr;
+  CUpti_CallbackFunc subscriber = nullptr;
+};
+
+Fake& fake() {
+  static auto* const instance = new Fake;
+  return *instance;
+}
+
+template <typename Record>
+void log_record(CUpti_ActivityKind kind, Record record) {
+  static_assert(sizeof record <= slot_bytes);
+  const std::lock_guard lock(fake().mutex);
+  record.kind = kind;
+  record.start = fake().clock_ns.fetch_add(1000);
+  record.end = record.start + 1000;
+  if (fake().enabled.contains(kind)) {
+    fake().records.resize(fake().records.size() + slot_bytes);
+    std::memcpy(&*(fake().records.end() - slot_bytes), &record, sizeof record);
+  }
+}
+
+void log_call(CUpti_CallbackId id) {
+  log_record(CUPTI_ACTIVITY_KIND_RUNTIME, CUpti_ActivityAPI{.cbid = id});
+}
+
+}  // namespace
+
+namespace fake_cuda {
+
+void stand_in() { setenv("GPUGATE_CUPTI", "libcuda.so.1", 0); }
+
+void start_driver() {
+  if (const char* path = std::getenv("CUDA_INJECTION64_PATH")) {
+    reinterpret_cast<int (*)()>(dlsym(dlopen(path, RTLD_NOW), "InitializeInjection"))();
+  }
+  if (fake().tells_of_start) {
+    fake().subscriber(nullptr, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED,
+                      nullptr);
+  }
+}
+
+void launch(const char* symbol, int blocks, int threads, int registers) {
+  log_call(CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000);
+  log_record(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+             KernelRecord{.registersPerThread = static_cast<std::uint16_t>(registers),
+                          .streamId = 7,
+                          .gridX = blocks,
+                          .gridY = 1,
+                          .gridZ = 1,
+                          .blockX = threads,
+                          .blockY = 1,
+                          .blockZ = 1,
+                          .name = symbol});
+}
+
+void copy_in(std::uint64_t bytes, bool pinned) {
+  log_call(CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy_v3020);
+  CopyRecord copy{.copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_HTOD,
+                  .dstKind = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
+                  .bytes = bytes,
+                  .streamId = 7};
+  copy.srcKind = pinned ? CUPTI_ACTIVITY_MEMORY_KIND_PINNED : CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+  log_record(CUPTI_ACTIVITY_KIND_MEMCPY, copy);
+}
+
+void synchronize_stream() { log_call(CUPTI_RUNTIME_TRACE_CBID_cudaStreamSynchronize_ptsz_v7000); }
+
+void query_event() { log_call(CUPTI_RUNTIME_TRACE_CBID_cudaEventQuery_v3020); }
+
+void touch_managed_memory() {
+  constexpr std::uint64_t program_counter = 0x7f0012345678;
+  for (const auto& [kind, value] :
+       std::vector<std::pair<CUpti_ActivityUnifiedMemoryCounterKind, std::uint64_t>>{
+           {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT, 12},
+           {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD, 65536},
+           {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT, program_counter},
+           {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT, program_counter},
+           {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH, 4096}}) {
+    log_record(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER,
+               CounterRecord{.counterKind = kind, .value = value});
+  }
+}
+
+void drop_record() {
+  const std::lock_guard lock(fake().mutex);
+  ++fake().dropped;
+}
+
+void refuse(bool refusing) { fake().refusing = refusing; }
+
+}  // namespace fake_cuda
+
+// CUPTI. The headers gave these functions C linkage.
+
+CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc request,
+                                           CUpti_BuffersCallbackCompleteFunc complete) {
+  fake().request = request;
+  fake().complete = complete;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) {
+  const std::lock_guard lock(fake().mutex);
+  fake().enabled.insert(kind);
+  return fake().refusing ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED : CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
+  const std::lock_guard lock(fake().mutex);
+  fake().enabled.erase(kind);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityFlushAll(std::uint32_t /*flag*/) {
+  const std::lock_guard lock(fake().mutex);
+  const auto records = std::exchange(fake().records, {});
+  for (std::size_t done = 0; done < records.size();) {
+    std::uint8_t* buffer = nullptr;
+    std::size_t size = 0;
+    std::size_t most_records = 0;
+    fake().request(&buffer, &size, &most_records);
+    const std::size_t used = std::min(size / slot_bytes * slot_bytes, records.size() - done);
+    std::memcpy(buffer, &records[done], used);
+    fake().complete(nullptr, 0, buffer, size, used);
+    done += used;
+  }
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityGetNextRecord(std::uint8_t* buffer, std::size_t used,
+                                       CUpti_Activity** record) {
+  std::uint8_t* next =
+      *record == nullptr ? buffer : reinterpret_cast<std::uint8_t*>(*record) + slot_bytes;
+  *record = reinterpret_cast<CUpti_Activity*>(next);
+  return next < buffer + used ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
+}
+
+CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, std::uint32_t, std::size_t* dropped) {
+  *dropped = std::exchange(fake().dropped, 0);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig*,
+                                                       std::uint32_t) {
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*) {
+  fake().subscriber = callback;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiEnableCallback(std::uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain,
+                                CUpti_CallbackId) {
+  fake().tells_of_start |= domain == CUPTI_CB_DOMAIN_RESOURCE;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, const char** name) {
+  static const auto* const names = new std::map<std::uint32_t, const char*>{
+      {CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, "cudaLaunchKernel_v7000"},
+      {CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy_v3020, "cudaMemcpy_v3020"},
+      {CUPTI_RUNTIME_TRACE_CBID_cudaEventQuery_v3020, "cudaEventQuery_v3020"},
+      {CUPTI_RUNTIME_TRACE_CBID_cudaStreamSynchronize_ptsz_v7000,
+       "cudaStreamSynchronize_ptsz_v7000"}};
+  *name = domain == CUPTI_CB_DOMAIN_DRIVER_API ? "cuCtxSynchronize" : names->at(id);
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetResultString(CUptiResult, const char** name) {
+  *name = "CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED";
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetTimestamp(std::uint64_t* time) {
+  *time = fake().clock_ns++;
+  return CUPTI_SUCCESS;
+}
+
+// The driver.
+
+CUresult cuCtxSynchronize() {
+  log_record(CUPTI_ACTIVITY_KIND_DRIVER,
+             CUpti_ActivityAPI{.cbid = CUPTI_DRIVER_TRACE_CBID_cuCtxSynchronize});
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice*, int ordinal) {
+  return ordinal == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
+  static const std::map<CUdevice_attribute, int> limits{
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 2048},
+      {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 65536},
+      {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 65536},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 49152},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 233472},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 132},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 232448},
+      {CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK, 1024}};
+  *value = limits.at(attribute);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice, unsigned*, int* active) {
+  *active = 1;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return CUDA_SUCCESS; }
+CUresult cuDevicePrimaryCtxRelease(CUdevice) { return CUDA_SUCCESS; }
+CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+// A stand-in for both the driver and CUPTI, with one card that has an H100's limits. Each function
+// here logs the records that the real thing would, in the newest layout that the headers know.
+// Every activity takes 1,000 ns.
+namespace fake_cuda {
+
+// Has the tracing code load this library in place of CUPTI.
+void stand_in();
+
+// Loads the injection library, as the driver does when it starts.
+void start_driver();
+
+void launch(const char* symbol, int blocks, int threads, int registers);
+void copy_in(std::uint64_t bytes, bool pinned);
+void synchronize_stream();
+void query_event();
+void touch_managed_memory();
+void drop_record();
+
+// Makes CUPTI refuse to trace, as it does under another profiler.
+void refuse(bool refusing);
+
+}  // namespace fake_cuda

@@ -1,0 +1,122 @@
+#include "tracing/recorder.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+#include <thread>
+
+#include "fake_cuda.hpp"
+
+namespace gpugate::tracing {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class RecorderTest : public testing::Test {
+ protected:
+  RecorderTest() {
+    fake_cuda::stand_in();
+    fake_cuda::refuse(false);
+  }
+
+  static std::string written_by(const Recorder& recorder) {
+    const std::string path = testing::TempDir() + "evidence-" + std::to_string(getpid()) + ".json";
+    recorder.write(path);
+    std::ostringstream text;
+    text << std::ifstream(path).rdbuf();
+    std::filesystem::remove(path);
+    return text.str();
+  }
+
+  static std::string recording_of(const std::function<void()>& work) {
+    Recorder recorder;
+    recorder.trace(work);
+    recorder.keep_as("row");
+    return written_by(recorder);
+  }
+};
+
+TEST_F(RecorderTest, RecordsAKernelsShapeAndResources) {
+  EXPECT_THAT(recording_of([] { fake_cuda::launch("add", 100, 256, 16); }),
+              HasSubstr(R"("grid":[100,1,1],"block":[256,1,1],"registers":16,)"
+                        R"("architecture":"sm_90","occupancy_percent":100})"));
+}
+
+TEST_F(RecorderTest, SmallBlocksAndManyRegistersLimitOccupancy) {
+  EXPECT_THAT(recording_of([] { fake_cuda::launch("add", 1, 32, 16); }),
+              HasSubstr(R"("occupancy_percent":50})"));
+  EXPECT_THAT(recording_of([] { fake_cuda::launch("add", 1, 256, 128); }),
+              HasSubstr(R"("occupancy_percent":25})"));
+}
+
+TEST_F(RecorderTest, RecordsCopiesFromOtherThreadsWithTheirMemory) {
+  EXPECT_THAT(recording_of([] { std::jthread(fake_cuda::copy_in, 5'000'000'000, true); }),
+              HasSubstr(R"("bytes":5000000000,"source":"pinned","destination":"device")"));
+}
+
+TEST_F(RecorderTest, CountsTheWorksWaitsButNotItsOwn) {
+  const std::string file = recording_of(fake_cuda::synchronize_stream);
+  EXPECT_THAT(file, HasSubstr(R"("name":"cudaStreamSynchronize",)"));
+  EXPECT_THAT(file, Not(HasSubstr("cuCtxSynchronize")));
+}
+
+TEST_F(RecorderTest, LeavesOutWorkBeforeAndAfterTheTrace) {
+  Recorder recorder;
+  fake_cuda::launch("warm_up", 1, 32, 16);
+  recorder.trace([] { fake_cuda::launch("timed", 1, 32, 16); });
+  fake_cuda::launch("check", 1, 32, 16);
+  recorder.keep_as("row");
+  EXPECT_THAT(written_by(recorder), testing::AllOf(HasSubstr("timed"), Not(HasSubstr("warm_up")),
+                                                   Not(HasSubstr("check"))));
+}
+
+TEST_F(RecorderTest, GivesATraceOneNameOnly) {
+  Recorder recorder;
+  recorder.trace([] {});
+  recorder.keep_as("a \"b\"\n");
+  recorder.keep_as("skipped");
+  EXPECT_THAT(written_by(recorder), HasSubstr(R"("a \u0022b\u0022\u000a":[])"));
+  EXPECT_THAT(written_by(recorder), Not(HasSubstr("skipped")));
+}
+
+TEST_F(RecorderTest, KeepsNoTraceOfWorkThatThrows) {
+  Recorder recorder;
+  recorder.trace([] {});
+  EXPECT_THROW(recorder.trace([] { throw std::logic_error("wrong"); }), std::logic_error);
+  recorder.keep_as("row");
+  EXPECT_THAT(written_by(recorder), Not(HasSubstr("row")));
+}
+
+TEST_F(RecorderTest, TurnsAnIncompleteTraceIntoAGap) {
+  const std::string file = recording_of([] {
+    fake_cuda::launch("add", 1, 32, 16);
+    fake_cuda::drop_record();
+  });
+  EXPECT_THAT(file, HasSubstr("row was not traced: 1 of its records"));
+  EXPECT_THAT(file, HasSubstr(R"("activities":{})"));
+}
+
+TEST_F(RecorderTest, LeavesOutPolling) {
+  EXPECT_THAT(recording_of(fake_cuda::query_event), HasSubstr(R"("row":[])"));
+}
+
+TEST_F(RecorderTest, RunsTheWorkAndSaysWhyWhenCuptiRefuses) {
+  fake_cuda::refuse(true);
+  int runs = 0;
+  EXPECT_THAT(recording_of([&] { ++runs; }),
+              HasSubstr("no benchmark was traced: CUPTI could not start tracing (CUPTI_ERROR_"));
+  EXPECT_EQ(runs, 1);
+}
+
+TEST_F(RecorderTest, NamesTheFileThatItCannotWrite) {
+  EXPECT_THAT([] { Recorder().write("/no/such/folder/evidence.json"); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("/no/such/folder")));
+}
+
+}  // namespace
+}  // namespace gpugate::tracing
