@@ -49,15 +49,15 @@ void compare_spills(const CompiledKernel& base, const CompiledKernel& head, Diff
   if (now <= before) {
     return;
   }
-  found.push_back(
-      {DifferenceKind::spills,
-       before == 0
-           ? fmt::format("new spills to local memory: {} bytes a thread, with {} and {}",
-                         head.stack_bytes, count_text(head.local_stores, "store"),
-                         count_text(head.local_loads, "load"))
-           : fmt::format("more spills to local memory: from {} to {} accesses, and from {} to {} "
-                         "bytes a thread",
-                         before, now, base.stack_bytes, head.stack_bytes)});
+  std::string text =
+      before == 0 ? fmt::format("new spills to local memory: {} and {}",
+                                count_text(head.local_stores, "store"),
+                                count_text(head.local_loads, "load"))
+                  : fmt::format("more spills to local memory: from {} to {} accesses", before, now);
+  if (head.stack_bytes > 0) {  // an object file's is not known until it is linked
+    text += fmt::format(", in {} bytes a thread", head.stack_bytes);
+  }
+  found.push_back({DifferenceKind::spills, text});
 }
 
 }  // namespace

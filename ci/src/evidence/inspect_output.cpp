@@ -27,7 +27,10 @@ std::string inspection_headline(const Inspection& inspection) {
 std::string changed_kernel_title(const KernelChange& kernel) {
   const std::string now = short_kernel_name(kernel.name);
   const std::string before = kernel.base_name.empty() ? now : short_kernel_name(kernel.base_name);
-  return printable(before == now ? now : fmt::format("{} (was {})", now, before));
+  if (before != now) {
+    return printable(fmt::format("{} (was {})", now, before));
+  }
+  return printable(kernel.base_name.empty() ? now : now + " (with a new signature)");
 }
 
 std::string short_names_text(const std::vector<std::string>& names) {

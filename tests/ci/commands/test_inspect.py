@@ -14,6 +14,7 @@ __global__ void move(const ITEM* from, ITEM* to) { to[threadIdx.x] = from[thread
 __global__ void steady(float* values) { values[threadIdx.x] *= 2; }
 __global__ void pick(float* values) {
   float table[TABLE];
+#pragma unroll 1
   for (int i = 0; i < TABLE; ++i) table[i] = values[i];
   values[threadIdx.x] = table[threadIdx.x % TABLE];
 }
@@ -67,7 +68,9 @@ def test_a_warning_fails_only_when_asked(inspect, stored):
 def test_a_kernels_name_stays_text_in_markdown(inspect, stored):
     name = "</script><b>|x"
     sides = stored("a.json", name), stored("b.json", name, hash="02")
-    assert r"| `</script><b>\|x` |" in inspect(*sides, "--format", "markdown").stdout
+    row = inspect(*sides, "--format", "markdown").stdout.splitlines()[-1]
+    assert "&lt;/script&gt;&lt;b&gt;" in row
+    assert row.count("|") == 3
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,7 @@ def build_library(folder: Path, *flags):
 def test_finds_what_changed_between_builds_in_two_folders(inspect, tmp_path):
     find_tool("cuobjdump")
     base = build_library(tmp_path / "base", "-DITEM=float4", "-DTABLE=1")
-    library = build_library(tmp_path / "the head", "-DITEM=float", "-DTABLE=64")
+    library = build_library(tmp_path / "the head", "-DITEM=float", "-DTABLE=256")
     head = tmp_path / "program"
     link = [f"-L{library.parent}", f"-Wl,-rpath,{library.parent},--no-as-needed", "-lkernels"]
     subprocess.run(
@@ -119,6 +122,7 @@ def test_finds_what_changed_between_builds_in_two_folders(inspect, tmp_path):
 
     move, pick = sorted(report["changed"], key=lambda kernel: kernel["name"])
     assert move["warnings"] == ["loads went from 128 to 32 bits", "stores went from 128 to 32 bits"]
-    assert pick["warnings"][0].startswith("new spills to local memory: 256 bytes a thread")
+    assert pick["warnings"][0].startswith("new spills to local memory: ")
+    assert pick["head"]["stack_bytes"] == 1024
     assert (report["same"], report["added"], report["removed"]) == (1, [], [])
     assert "no machine code for sm_90" in inspect(base, head, "--arch", "sm_90").stderr

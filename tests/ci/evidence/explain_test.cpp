@@ -79,7 +79,7 @@ TEST_F(Explain, NamesSpillsFirst) {
   code.local_stores = 24;
   code.local_loads = 1;
   EXPECT_EQ(causes().at(0),
-            "new spills to local memory: 96 bytes a thread, with 24 stores and 1 load");
+            "new spills to local memory: 24 stores and 1 load, in 96 bytes a thread");
 }
 
 TEST_F(Explain, NamesABlockSizeWithoutTheGridThatFollowsFromIt) {

@@ -10,7 +10,7 @@ namespace {
 
 // Laid out as cuobjdump 13.0 prints a cubin.
 std::string listing_of(const std::vector<std::string>& instructions, int first_address = 0) {
-  std::string listing = R"(
+  std::string listing = R"sass(
 Resource usage:
  Common:
   GLOBAL:16 CONSTANT[4]:8
@@ -28,7 +28,7 @@ Resource usage:
 
 		Function : add
 	.headerflags	@"EF_CUDA_SM90 EF_CUDA_VIRTUAL_SM(EF_CUDA_SM90)"
-)";
+)sass";
   int address = first_address;
   for (const auto& instruction : instructions) {
     listing +=
