@@ -30,5 +30,6 @@ void add_profile(CLI::App& app, int& exit_code);
 // Adopting
 void add_init(CLI::App& app, int& exit_code);
 void add_doctor(CLI::App& app, int& exit_code);
+void add_ci(CLI::App& app, int& exit_code);
 
 }  // namespace gpugate::cli

@@ -31,6 +31,7 @@ void add_commands(CLI::App& app, int& exit_code) {
   // Adopting
   add_init(app, exit_code);
   add_doctor(app, exit_code);
+  add_ci(app, exit_code);
 }
 
 int run(int argc, char** argv) {

@@ -66,3 +66,13 @@ def commit(folder, files=None):
 
 def path_with(program):
     return {"PATH": f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def copy_checkout(repository, folder, changes=None):
+    """Makes a new repository of the checkout's files, uncommitted work included."""
+    names = git(repository, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    for name in filter(None, names.split("\0")):
+        if (repository / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(repository / name, folder / name)
+    return commit(folder, changes)

@@ -9,6 +9,8 @@ from mock_service import TOKEN
 from sandbox import commit, git, path_with
 
 ROWS = ("reduce", "scan", "sort", "stencil", "transpose")
+# Drawing the page would take most of each job's time.
+NO_PAGE = {"GPUGATE_PYTHON": "false"}
 
 
 def times(**slowdowns):
@@ -58,19 +60,23 @@ class Team:
         if pull_request:
             event["pull_request"] = {"number": 7}
         (temporary / "event.json").write_text(json.dumps(event))
-        return path_with(self.gpugate) | {
-            "GITHUB_ACTIONS": "true",
-            "GITHUB_API_URL": f"{self.service.url}/api",
-            "GITHUB_BASE_REF": "main" if pull_request else "",
-            "GITHUB_EVENT_PATH": temporary / "event.json",
-            "GITHUB_REF": "refs/pull/7/merge" if pull_request else "refs/heads/main",
-            "GITHUB_REPOSITORY": "team/project",
-            "GITHUB_RUN_ID": "99",
-            "GITHUB_SERVER_URL": self.service.url,
-            "GITHUB_STEP_SUMMARY": temporary / "summary.md",
-            "RUNNER_TEMP": temporary,
-            "GPUGATE_TOKEN": TOKEN,
-        }
+        return (
+            path_with(self.gpugate)
+            | NO_PAGE
+            | {
+                "GITHUB_ACTIONS": "true",
+                "GITHUB_API_URL": f"{self.service.url}/api",
+                "GITHUB_BASE_REF": "main" if pull_request else "",
+                "GITHUB_EVENT_PATH": temporary / "event.json",
+                "GITHUB_REF": "refs/pull/7/merge" if pull_request else "refs/heads/main",
+                "GITHUB_REPOSITORY": "team/project",
+                "GITHUB_RUN_ID": "99",
+                "GITHUB_SERVER_URL": self.service.url,
+                "GITHUB_STEP_SUMMARY": temporary / "summary.md",
+                "RUNNER_TEMP": temporary,
+                "GPUGATE_TOKEN": TOKEN,
+            }
+        )
 
     def gitlab(self, pull_request=True):
         request = {
@@ -90,7 +96,7 @@ class Team:
             "GPUGATE_TOKEN": TOKEN,
         }
         event = request if pull_request else {"CI_COMMIT_BRANCH": "main"}
-        return path_with(self.gpugate) | job | event
+        return path_with(self.gpugate) | NO_PAGE | job | event
 
     def history_files(self):
         names = git(self.origin, "ls-tree", "-r", "--name-only", "gpugate-history").splitlines()

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "hosting/steps.hpp"
+
+namespace gpugate {
+
+// Reads the lines that git gives a pre-push hook, checks the branch that is checked out if it is
+// among them, and returns the hook's exit code. The base is the last of its commits that the
+// remote's default branch has.
+int check_push(std::istream& updates, const std::string& remote,
+               std::vector<std::string> check_options, const RunCheck& run_check);
+
+}  // namespace gpugate

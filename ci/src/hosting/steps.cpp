@@ -1,0 +1,124 @@
+#include "hosting/steps.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "config/config.hpp"
+#include "hosting/comment.hpp"
+#include "hosting/history_branch.hpp"
+#include "hosting/remote.hpp"
+#include "model/error.hpp"
+#include "model/verdict.hpp"
+#include "model/wording.hpp"
+#include "storage/files.hpp"
+
+namespace gpugate {
+namespace {
+
+void warn_in_job(const Job& job, const std::string& text) {
+  if (job.service != Service::github) {
+    std::cerr << "gpugate: warning: " << printable(text) << '\n';
+    return;
+  }
+  std::cout << "::warning title=gpugate::";
+  for (const char character : printable(text)) {
+    std::cout << character << (character == '%' ? "25" : "");
+  }
+  std::cout << std::endl;
+}
+
+void attempt(const Job& job, const std::string& loss, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const InputError& error) {
+    warn_in_job(job, loss + ": " + error.what());
+  }
+}
+
+Job take_known_job(const std::string& instead) {
+  auto job = take_job_from_environment();
+  if (job.service == Service::none) {
+    throw InputError("this is no job of GitHub Actions or GitLab CI; elsewhere, " + instead);
+  }
+  return job;
+}
+
+bool has_option(const std::vector<std::string>& words, const std::string& option) {
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return word == option || word.starts_with(option + "=");
+  });
+}
+
+// A check that left no summary is shown too, or an earlier comment would stand for this commit.
+std::string summary_of(const Job& job, const StepOptions& options) {
+  std::string summary = "### gpugate: no verdict\n\nThe check ended early. Its log says why.\n";
+  attempt(job, "there is no verdict to show", [&] {
+    const auto folder = options.report.empty() ? read_config(options.config).report
+                                               : std::filesystem::path(options.report);
+    summary = read_text(folder / "summary.md");
+  });
+  return summary;
+}
+
+}  // namespace
+
+int job_exit_code(const Job& job, int check_exit_code) {
+  if (job.service != Service::github || check_exit_code != exit_code_of(Outcome::inconclusive)) {
+    return check_exit_code;
+  }
+  warn_in_job(job, "Inconclusive: nothing is shown slower, but too little was seen to pass.");
+  return 0;
+}
+
+int check_in_job(const StepOptions& options, std::vector<std::string> check_options,
+                 const RunCheck& run_check) {
+  const auto job = take_known_job("run \"gpugate check\"");
+  check_options.insert(check_options.end(), {"--config", options.config});
+  if (job.on_default_branch) {
+    attempt(job, "the report will show no earlier runs", [&] { pull_history_step(job, options); });
+    if (!has_option(check_options, "--record")) {
+      check_options.emplace_back("--record");
+    }
+  } else if ((!job.target_branch.empty() || !job.base_commit.empty()) &&
+             !has_option(check_options, "--against")) {
+    check_options.insert(check_options.end(), {"--against", fetch_merge_base(job)});
+  }
+  return job_exit_code(job, run_check(check_options));
+}
+
+void publish_in_job(const StepOptions& options) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  if (options.name.empty() || !std::ranges::all_of(options.name, is_plain)) {
+    throw InputError("--name takes letters, digits, dots, hyphens and underscores");
+  }
+  const auto job = take_known_job("post summary.md of the report's folder yourself");
+  const auto summary = summary_of(job, options);
+  if (!job.summary_file.empty() &&
+      !(std::ofstream(job.summary_file, std::ios::app) << summary << std::endl)) {
+    warn_in_job(job, "could not write the job summary to " + job.summary_file);
+  }
+  if (!job.pull_request.empty()) {
+    attempt(job, "no comment was written", [&] { post_comment(job, options.name, summary); });
+  } else if (job.on_default_branch) {
+    attempt(job, "the history was not saved", [&] { push_history_step(job, options); });
+  }
+}
+
+void pull_history_step(const Job& job, const StepOptions& options) {
+  const bool found = pull_history(job, options.history_branch, read_config(options.config).history);
+  std::cerr << (found ? "Pulled the history from branch " : "There is no history yet on branch ")
+            << printable(options.history_branch) << '\n';
+}
+
+void push_history_step(const Job& job, const StepOptions& options) {
+  const bool added = push_history(job, options.history_branch, read_config(options.config).history);
+  std::cerr << (added ? "Pushed the history to branch " : "There is no new run for branch ")
+            << printable(options.history_branch) << '\n';
+}
+
+}  // namespace gpugate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "hosting/job.hpp"
+
+namespace gpugate {
+
+// Runs `gpugate check` with these options, and returns its exit code.
+using RunCheck = std::function<int(const std::vector<std::string>& options)>;
+
+struct StepOptions {
+  std::string config = "gpugate.yaml";
+  std::string history_branch = "gpugate-history";
+  std::string report;            // empty takes the config's
+  std::string name = "gpugate";  // of the comment
+};
+
+// The exit code with which a job reports that of a check. GitHub has no code for a warning, so
+// there `inconclusive` is an annotation and 0. GitLab is told of code 3 by `allow_failure`.
+int job_exit_code(const Job& job, int check_exit_code);
+
+// Runs the check that suits the job, with `check_options` added, and returns the job's exit code.
+int check_in_job(const StepOptions& options, std::vector<std::string> check_options,
+                 const RunCheck& run_check);
+
+// Writes the job's summary and its comment, or pushes the history. What cannot be written is a
+// warning, since it must not change the verdict.
+void publish_in_job(const StepOptions& options);
+
+void pull_history_step(const Job& job, const StepOptions& options);
+void push_history_step(const Job& job, const StepOptions& options);
+
+}  // namespace gpugate
