@@ -1,0 +1,73 @@
+#include "detail/device/card_context.hpp"
+
+#include <cstdint>
+#include <iomanip>
+#include <sstream>
+
+#include "detail/device/nvml.hpp"
+#include "gpugate/cuda/device.hpp"
+#include "gpugate/cuda/error.hpp"
+
+namespace gpugate::harness {
+namespace {
+
+const cudaDeviceProp& card_properties() {
+  static const cudaDeviceProp properties = [] {
+    cudaDeviceProp read{};
+    cuda::check(cudaGetDeviceProperties(&read, cuda::current_device()));
+    return read;
+  }();
+  return properties;
+}
+
+// FNV-1a: results are shared, and need only tell cards apart. Baselines store it.
+std::string card_id_of(const std::string& uuid) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : "GPU-" + uuid) {
+    hash = (hash ^ byte) * 0x100000001b3;
+  }
+  std::ostringstream text;
+  text << std::hex << std::setfill('0') << std::setw(16) << hash;
+  return text.str();
+}
+
+}  // namespace
+
+std::string card_uuid() {
+  std::ostringstream text;
+  int index = 0;
+  for (const unsigned char byte : card_properties().uuid.bytes) {
+    text << (index >= 4 && index <= 10 && index % 2 == 0 ? "-" : "") << std::hex
+         << std::setfill('0') << std::setw(2) << static_cast<int>(byte);
+    ++index;
+  }
+  return text.str();
+}
+
+double card_peak_bytes_per_second() {
+  static const double peak = cuda::peak_bytes_per_second();
+  return peak;
+}
+
+void add_card_context(Context& context) {
+  const cudaDeviceProp& properties = card_properties();
+  // A slice is named "NVIDIA H100 80GB HBM3 MIG 3g.40gb".
+  const std::string name = properties.name;
+  const std::string mig_mark = " MIG ";
+  const std::size_t mig = name.find(mig_mark);
+  context["gpu"] = name.substr(0, mig);
+  context["mig"] = mig == std::string::npos ? "off" : name.substr(mig + mig_mark.size());
+  context["gpu_memory"] = std::to_string(properties.totalGlobalMem >> 20) + " MiB";
+  context["ecc"] = properties.ECCEnabled != 0 ? "on" : "off";
+  context["cuda"] =
+      std::to_string(CUDART_VERSION / 1000) + '.' + std::to_string(CUDART_VERSION % 1000 / 10);
+  context["card_id"] = card_id_of(card_uuid());
+  if (const auto peak = static_cast<std::uint64_t>(card_peak_bytes_per_second()); peak > 0) {
+    context["peak_bytes_per_second"] = std::to_string(peak);
+  }
+  context["driver"] = Nvml::card().driver();
+  context["power_limit"] = Nvml::card().power_limit();
+  context["pcie_link"] = Nvml::card().pcie_link();
+}
+
+}  // namespace gpugate::harness

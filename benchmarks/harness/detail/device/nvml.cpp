@@ -1,0 +1,79 @@
+#include "detail/device/nvml.hpp"
+
+#include <dlfcn.h>
+
+#include <array>
+
+#include "detail/device/card_context.hpp"
+
+namespace gpugate::harness {
+
+template <typename... Arguments>
+int Nvml::call(const char* function, Arguments... arguments) const {
+  void* symbol = library_ == nullptr ? nullptr : dlsym(library_, function);
+  return symbol == nullptr ? -1 : reinterpret_cast<int (*)(Arguments...)>(symbol)(arguments...);
+}
+
+const Nvml& Nvml::card() {
+  static const Nvml instance(card_uuid());
+  return instance;
+}
+
+Nvml::Nvml(const std::string& uuid) : library_(dlopen("libnvidia-ml.so.1", RTLD_NOW)) {
+  // Without this flag NVML opens every card of the host, which takes seconds on a large one.
+  constexpr unsigned no_attach = 2;
+  for (const unsigned flags : {no_attach, 0U}) {
+    if (call("nvmlInitWithFlags", flags) != 0) {
+      continue;
+    }
+    if (call("nvmlDeviceGetHandleByUUID", ("GPU-" + uuid).c_str(), &instance_) == 0) {
+      board_ = instance_;
+      return;
+    }
+    if (call("nvmlDeviceGetHandleByUUID", ("MIG-" + uuid).c_str(), &instance_) == 0) {
+      call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", instance_, &board_);
+      return;
+    }
+    call("nvmlShutdown");
+  }
+}
+
+Nvml::~Nvml() {
+  if (instance_ != nullptr) {
+    call("nvmlShutdown");
+  }
+}
+
+std::optional<unsigned> Nvml::number(const char* function) const {
+  unsigned value = 0;
+  return call(function, board_, &value) == 0 ? std::optional(value) : std::nullopt;
+}
+
+std::string Nvml::driver() const {
+  std::array<char, 80> text{};
+  call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
+  return text.data();
+}
+
+std::string Nvml::power_limit() const {
+  const auto milliwatts = number("nvmlDeviceGetPowerManagementLimit");
+  return milliwatts ? std::to_string((*milliwatts + 500) / 1000) + " W" : "";
+}
+
+std::string Nvml::pcie_link() const {
+  // The best that card and host share: an idle link drops to a lower generation.
+  const auto generation = number("nvmlDeviceGetMaxPcieLinkGeneration");
+  const auto width = number("nvmlDeviceGetCurrPcieLinkWidth");
+  return generation && width ? "gen " + std::to_string(*generation) + " x" + std::to_string(*width)
+                             : "";
+}
+
+int Nvml::other_processes() const {
+  // Only counted: in a container NVML's process ids are the host's. Given no room for the list,
+  // it fails and says how many there are.
+  unsigned count = 0;
+  call("nvmlDeviceGetComputeRunningProcesses_v3", instance_, &count, static_cast<void*>(nullptr));
+  return count > 1 ? static_cast<int>(count) - 1 : 0;
+}
+
+}  // namespace gpugate::harness

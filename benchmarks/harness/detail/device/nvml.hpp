@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace gpugate::harness {
+
+// What only the driver's management library knows of a card. It is loaded at run time, as it
+// comes with the driver; where it is missing or says nothing, each answer is empty.
+class Nvml {
+ public:
+  // The card that was current at the first call, found by UUID: NVML's order is not CUDA's.
+  static const Nvml& card();
+
+  Nvml(const Nvml&) = delete;
+  Nvml& operator=(const Nvml&) = delete;
+  ~Nvml();
+
+  [[nodiscard]] std::string driver() const;
+  [[nodiscard]] std::string power_limit() const;
+  [[nodiscard]] std::string pcie_link() const;
+  [[nodiscard]] int other_processes() const;
+
+ private:
+  explicit Nvml(const std::string& uuid);
+
+  // NVML's status, where zero is success.
+  template <typename... Arguments>
+  int call(const char* function, Arguments... arguments) const;
+  [[nodiscard]] std::optional<unsigned> number(const char* function) const;
+
+  void* library_;
+  void* instance_ = nullptr;  // the card, or its MIG slice
+  void* board_ = nullptr;     // the whole card
+};
+
+}  // namespace gpugate::harness

@@ -1,0 +1,60 @@
+#include "detail/host/measurement.hpp"
+
+#include <algorithm>
+#include <new>
+
+#ifdef GPUGATE_HAS_CUDA
+#include "gpugate/cuda/error.hpp"
+#endif
+
+namespace gpugate::harness {
+
+Measurement run_function(const std::string& name, std::size_t size, const BenchFunction& function) {
+  const std::string skipped = "skipped: ";
+  Measurement measurement{.name = name};
+  try {
+    Bench bench(measurement, size);
+    function(bench);
+    measurement.failure = fault_of(measurement);
+#ifdef GPUGATE_HAS_CUDA
+  } catch (const cuda::SwitchedOff& reason) {
+    measurement.failure = skipped + "switched off: " + reason.what();
+  } catch (const cuda::Unavailable& reason) {
+    measurement.failure = skipped + reason.what();
+#endif
+  } catch (const Skip& reason) {
+    measurement.failure = skipped + reason.what();
+  } catch (const std::bad_alloc&) {
+    measurement.failure = skipped + "out of host memory";
+  } catch (const std::exception& error) {
+    measurement.failure = *error.what() == '\0' ? "an exception with no message" : error.what();
+  }
+  return measurement;
+}
+
+std::string fault_of(const Measurement& measurement) {
+  if (!measurement.samples) {
+    return "the benchmark timed nothing: call measure() or measure_cpu()";
+  }
+  if (!measurement.checked) {
+    return "the benchmark did not check its output: call check() after measuring";
+  }
+  if (measurement.cold && measurement.peak_bytes_per_second > 0) {
+    // The last writes may still sit in L2 when the clock stops.
+    const Seconds least{(measurement.bytes - measurement.l2_bytes) /
+                        measurement.peak_bytes_per_second};
+    if (std::ranges::max(measurement.samples->repetition_times) < least) {
+      return "faster than the card's memory allows: the work escapes the timed stream, or bytes() "
+             "counts too much";
+    }
+  }
+  return {};
+}
+
+void require_unmeasured(const Measurement& measurement) {
+  if (measurement.samples) {
+    throw std::logic_error("the benchmark measured twice: register one for each piece of work");
+  }
+}
+
+}  // namespace gpugate::harness

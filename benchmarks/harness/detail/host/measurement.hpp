@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "detail/host/sampling.hpp"
+#include "gpugate/harness/registration.hpp"
+
+namespace gpugate::harness {
+
+// All that one run of a benchmark's function found out.
+struct Measurement {
+  std::string name;
+  std::optional<Samples> samples;
+  bool checked = false;
+  bool host_bound = true;
+  bool cold = false;
+  double bytes = 0;
+  int other_processes = 0;
+  std::map<std::string, std::string> tags;
+  // The card's, for work that stays on it. Zero otherwise.
+  double peak_bytes_per_second = 0;
+  double l2_bytes = 0;
+  // An error, or "skipped: " and the reason. Such a row reports no time.
+  std::string failure;
+};
+
+class Skip : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Whatever the function throws becomes the measurement's `failure`.
+Measurement run_function(const std::string& name, std::size_t size, const BenchFunction& function);
+
+// Why the measurement cannot be believed, or nothing.
+std::string fault_of(const Measurement& measurement);
+
+void require_unmeasured(const Measurement& measurement);
+
+}  // namespace gpugate::harness

@@ -1,0 +1,72 @@
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <exception>
+#include <iostream>
+#include <span>
+#include <string_view>
+
+#include "detail/host/context.hpp"
+#include "detail/host/rows.hpp"
+#include "gpugate/harness/registration.hpp"
+
+#ifdef GPUGATE_HAS_CUDA
+#include "detail/device/card_context.hpp"
+#include "detail/device/control.hpp"
+#include "detail/device/evidence.hpp"
+#include "gpugate/cuda/device.hpp"
+#endif
+
+namespace gpugate {
+namespace {
+
+bool only_lists(std::span<char*> arguments) {
+  return std::ranges::any_of(arguments, [](std::string_view argument) {
+    return argument.starts_with("--benchmark_list_tests") && !argument.ends_with("false");
+  });
+}
+
+void measure_all() {
+  harness::Context context = harness::host_context(harness::measured_build());
+  std::string filter = benchmark::GetBenchmarkFilter();
+#ifdef GPUGATE_HAS_CUDA
+  if (!cuda::why_no_gpu()) {
+    harness::add_card_context(context);
+    filter = harness::add_control(filter);
+  }
+#endif
+  for (const auto& [key, value] : context) {
+    if (!value.empty()) {
+      benchmark::AddCustomContext(key, value);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks(filter);
+#ifdef GPUGATE_HAS_CUDA
+  harness::write_evidence();
+#endif
+}
+
+}  // namespace
+
+int run_benchmarks(int argc, char** argv) {
+  // Listing must not pay for starting CUDA.
+  const bool listing = only_lists({argv, static_cast<std::size_t>(argc)});
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+    return 2;
+  }
+  try {
+    if (listing) {
+      benchmark::RunSpecifiedBenchmarks();
+    } else {
+      measure_all();
+    }
+  } catch (const std::exception& error) {
+    std::cerr << argv[0] << ": " << error.what() << '\n';
+    return 1;
+  }
+  benchmark::Shutdown();
+  return 0;
+}
+
+}  // namespace gpugate
