@@ -34,6 +34,11 @@ endif()
 
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
+if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
+  # CMake learned nvcc's C++20 flag in 3.25.2, and Debian 12 has 3.25.1.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(GPUGATE_HAS_CUDA ON)

@@ -1,0 +1,83 @@
+#include <array>
+#include <cmath>
+
+#include "../gpu/copy_timing.hpp"
+#include "faults.hpp"
+#include "faulty_kernels.hpp"
+#include "gpugate/harness.hpp"
+#include "vector_add/device_pattern.hpp"
+#include "vector_add/kernels.hpp"
+
+namespace vector_add::drills {
+namespace {
+
+namespace cuda = gpugate::cuda;
+
+void launch_with(Fault fault, Arrays<float> arrays, cudaStream_t stream) {
+  switch (fault) {
+    case Fault::lost_vectorisation:
+      return add_per_element(arrays, {}, stream);
+    case Fault::uncoalesced:
+      return add_uncoalesced(arrays, stream);
+    case Fault::spills:
+      return add_spilling(arrays, stream);
+    case Fault::poor_block_size:
+      return add_tuned(arrays, {.threads = 32}, stream);
+    case Fault::wrong_tail:
+      arrays.size -= arrays.size % 4;
+      return add_tuned(arrays, {}, stream);
+    default:
+      return add_tuned(arrays, {}, stream);
+  }
+}
+
+void time_kernel(gpugate::Bench& bench, const Choice& choice) {
+  const DeviceProblem<float> problem(
+      std::llround(static_cast<double>(bench.size()) * (1 + choice.extra_share)));
+  bench.bytes(3 * bench.size() * sizeof(float));
+  bench.measure([&](cudaStream_t stream) { launch_with(choice.fault, problem.arrays(), stream); });
+  bench.check(problem.is_solved());
+}
+
+// Adds a host array to a device array, so that as much goes out as comes in.
+void time_pipeline(gpugate::Bench& bench, Fault fault) {
+  constexpr std::size_t chunks = 8;
+  const std::size_t chunk = bench.size() / chunks;
+  const DeviceProblem<float> problem(bench.size());
+  const cuda::PinnedBuffer<float> in(bench.size());
+  const cuda::PinnedBuffer<float> out(bench.size());
+  fill_repeating(std::as_writable_bytes(in.span()), pattern<float>().a);
+  const std::array<cuda::Stream, 3> streams;
+  const auto run = [&](cudaStream_t) {
+    for (std::size_t index = 0; index < chunks; ++index) {
+      const std::size_t at = index * chunk;
+      const cuda::Stream& stream = streams.at(index % streams.size());
+      float* on_card = problem.arrays().out + at;
+      cuda::copy_async(on_card, in.data() + at, chunk * sizeof(float), stream.get());
+      add_tuned<float>({on_card, problem.arrays().b + at, on_card, chunk}, {}, stream.get());
+      cuda::copy_async(out.data() + at, on_card, chunk * sizeof(float), stream.get());
+      if (fault == Fault::lost_overlap) {
+        stream.synchronize();
+      }
+    }
+  };
+  bench.bytes(in.bytes() + out.bytes());
+  bench.measure(run, {.clock = gpugate::Clock::host});
+  bench.check(repeats(std::as_bytes(out.span()), pattern<float>().sum));
+}
+
+}  // namespace
+
+void add_rows(const Choice& choice) {
+  // Three past a whole number of packs, so that there is a tail to get wrong.
+  gpugate::add_benchmark("drill/kernel", {(1 << 26) + 3},
+                         [=](gpugate::Bench& bench) { time_kernel(bench, choice); });
+  gpugate::add_benchmark("drill/copy_in", {1 << 22},
+                         choice.fault == Fault::pageable
+                             ? time_copy<cuda::PageableMemory, cuda::DeviceMemory>
+                             : time_copy<cuda::PinnedMemory, cuda::DeviceMemory>);
+  gpugate::add_benchmark("drill/pipeline", {1 << 23},
+                         [=](gpugate::Bench& bench) { time_pipeline(bench, choice.fault); });
+}
+
+}  // namespace vector_add::drills

@@ -1,0 +1,12 @@
+add_executable(harness_test)
+gpugate_target_defaults(harness_test)
+gpugate_add_folder(harness_test host)
+target_compile_options(harness_test PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+target_include_directories(harness_test PRIVATE ..)
+target_link_libraries(harness_test PRIVATE gpugate::harness GTest::gmock GTest::gtest_main)
+add_test(NAME harness COMMAND harness_test --gtest_brief=1)
+set_tests_properties(harness PROPERTIES RESOURCE_LOCK gpu)
+
+if(GPUGATE_HAS_CUDA)
+  gpugate_add_folder(harness_test gpu)
+endif()

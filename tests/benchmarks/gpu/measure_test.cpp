@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include "detail/device/card_context.hpp"
+#include "detail/device/sampler.hpp"
+#include "detail/host/measurement.hpp"
+#include "gpu_test.hpp"
+#include "gpugate/cuda/buffer.hpp"
+
+namespace gpugate::harness {
+namespace {
+
+using Measure = GpuTest;
+using testing::HasSubstr;
+
+Measurement measure_fill(const Timing& timing, std::size_t claimed_bytes) {
+  return run_function("fill", 0, [&](Bench& bench) {
+    const cuda::DeviceBuffer<char> buffer(1 << 20);
+    bench.bytes(claimed_bytes);
+    bench.measure(
+        [&](cudaStream_t stream) {
+          cuda::check(cudaMemsetAsync(buffer.data(), 7, buffer.bytes(), stream));
+        },
+        timing);
+    bench.check(buffer.to_host() == std::vector<char>(buffer.size(), 7));
+  });
+}
+
+TEST_F(Measure, OnTheDeviceClockIsNotHostBound) {
+  const Measurement measurement = measure_fill({}, 1 << 20);
+  EXPECT_EQ(measurement.failure, "");
+  EXPECT_FALSE(measurement.host_bound);
+  EXPECT_TRUE(measure_fill({.clock = Clock::host}, 1 << 20).host_bound);
+}
+
+TEST_F(Measure, RefusesARateAboveTheCardsPeak) {
+  EXPECT_THAT(measure_fill({}, 1ULL << 50).failure, HasSubstr("faster than the card's memory"));
+}
+
+TEST_F(Measure, DropsSamplesUnderTheThrottleFloor) {
+  const Samples samples = measure_fill({.throttle_floor = 1.5}, 0).samples.value_or(Samples{});
+  EXPECT_EQ(samples.kept, 0);
+  EXPECT_GT(samples.throttled, 0);
+}
+
+TEST_F(Measure, HoldsTheStreamWhileWorkIsQueued) {
+  Sampler sampler;
+  cudaError_t seen = cudaSuccess;
+  sampler.take([&](cudaStream_t stream) { seen = cudaStreamQuery(stream); }, {});
+  EXPECT_EQ(seen, cudaErrorNotReady);
+}
+
+TEST_F(Measure, ReleasesTheStreamWhenWorkThrows) {
+  Sampler sampler;
+  EXPECT_THROW(sampler.take([](cudaStream_t) { throw std::domain_error("no"); }, {}),
+               std::domain_error);
+  EXPECT_NO_THROW(sampler.take([](cudaStream_t) {}, {}));
+}
+
+TEST_F(Measure, WorkThatWaitsOnAHeldStreamIsAnErrorAndNoHang) {
+  const auto waits = [](Bench& bench) {
+    bench.measure([](cudaStream_t stream) { cuda::check(cudaStreamSynchronize(stream)); });
+  };
+  EXPECT_THAT(run_function("waits", 0, waits).failure, HasSubstr("Clock::host"));
+}
+
+TEST_F(Measure, TheFingerprintNamesTheCardButNotItsUuid) {
+  Context context;
+  add_card_context(context);
+  for (const char* key : {"gpu", "gpu_memory", "mig", "ecc", "driver", "cuda", "card_id"}) {
+    EXPECT_NE(context[key], "") << key;
+  }
+  for (const auto& [key, value] : context) {
+    EXPECT_THAT(value, testing::Not(HasSubstr(card_uuid().substr(0, 8)))) << key;
+  }
+}
+
+}  // namespace
+}  // namespace gpugate::harness

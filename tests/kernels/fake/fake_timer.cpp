@@ -1,0 +1,38 @@
+// The rest of what the harness calls, so that its real sampler runs on the stand-in runtime.
+
+#include <cstring>
+
+#include "detail/device/kernels.hpp"
+#include "fake_runtime.hpp"
+
+namespace gpugate::harness {
+
+void launch_hold(Signals*, std::uint64_t, cudaStream_t stream) {
+  fake_runtime::queue("hold", stream, [] {});
+}
+
+void launch_clock_probe(Signals* signals, cudaStream_t stream) {
+  fake_runtime::queue("probe", stream, [=] { signals->clock_hertz = 1e9F; });
+}
+
+}  // namespace gpugate::harness
+
+// NOLINTBEGIN(readability-*): the names are CUDA's.
+cudaError_t cudaEventCreate(cudaEvent_t*) { return cudaSuccess; }
+cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
+
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t stream) {
+  fake_runtime::queue("event", stream, [] {});
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t, cudaEvent_t) {
+  *milliseconds = 1;
+  return fake_runtime::has_queued_work() ? cudaErrorNotReady : cudaSuccess;
+}
+
+cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream) {
+  fake_runtime::queue("flush", stream, [=] { std::memset(memory, value, bytes); });
+  return cudaSuccess;
+}
+// NOLINTEND(readability-*)

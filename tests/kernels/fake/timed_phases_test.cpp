@@ -1,0 +1,81 @@
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <thread>
+
+#include "detail/device/sampler.hpp"
+#include "fake_card.hpp"
+#include "gpu/mode_timing.hpp"
+
+// Stands in for the harness's Bench, and takes two samples with its real sampler.
+namespace gpugate {
+
+struct harness::Measurement {
+  std::vector<std::string> calls_of_last_sample;
+  bool right = false;
+};
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): declared by the harness.
+void Bench::bytes(std::size_t /*bytes*/) {}
+
+void Bench::check(bool right, std::string_view /*what_is_wrong*/) { measurement_->right = right; }
+
+void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing& timing) {
+  harness::Sampler sampler;
+  sampler.warm_up(work, timing);
+  fake_runtime::take_calls();
+  sampler.take(work, timing);
+  measurement_->calls_of_last_sample = fake_runtime::take_calls();
+}
+
+}  // namespace gpugate
+
+namespace vector_add {
+namespace {
+
+using TimedPhases = FakeCard;
+using testing::ElementsAre;
+
+gpugate::harness::Measurement measure(std::string_view mode, std::optional<Phase> phase,
+                                      const Operation& operation = fake_add()) {
+  gpugate::harness::Measurement measurement;
+  gpugate::Bench bench(measurement, 5000);
+  time_mode(bench, *std::ranges::find(memory_modes, mode, &MemoryMode::name), operation, phase);
+  return measurement;
+}
+
+TEST_F(TimedPhases, EachEndsWithTheRightSumsAndNoticesWrongOnes) {
+  const Operation idle{sizeof(float), [](auto...) {}};
+  for (const MemoryMode& mode : memory_modes) {
+    std::vector<std::optional<Phase>> phases(mode.phases.begin(), mode.phases.end());
+    phases.emplace_back();
+    for (const auto phase : phases) {
+      EXPECT_TRUE(measure(mode.name, phase).right) << mode.name;
+      EXPECT_FALSE(measure(mode.name, phase, idle).right) << mode.name;
+    }
+  }
+}
+
+TEST_F(TimedPhases, EachManagedSampleStartsWithItsPagesOnTheHost) {
+  EXPECT_THAT(measure("managed_on_demand", Phase::kernel).calls_of_last_sample,
+              ElementsAre("synchronize", "prefetch to host", "prefetch to host", "prefetch to host",
+                          "synchronize", "flush", "synchronize device", "launch",
+                          "synchronize device"));
+}
+
+TEST_F(TimedPhases, ADeviceKernelIsFlushedHeldAndFramedByEvents) {
+  EXPECT_THAT(measure("pinned", Phase::kernel).calls_of_last_sample,
+              ElementsAre("flush", "synchronize device", "hold", "event", "launch", "event", "probe",
+                          "synchronize"));
+}
+
+TEST_F(TimedPhases, TheHostTimerStopsOnlyWhenTheQueuedWorkIsDone) {
+  constexpr std::chrono::milliseconds pause{5};
+  const auto work = [&](cudaStream_t stream) {
+    fake_runtime::queue("launch", stream, [&] { std::this_thread::sleep_for(pause); });
+  };
+  EXPECT_GE(gpugate::harness::Sampler().take(work, {.clock = gpugate::Clock::host}).time, pause);
+}
+
+}  // namespace
+}  // namespace vector_add
