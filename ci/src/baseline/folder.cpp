@@ -60,8 +60,9 @@ std::string recording_words(const Side& baseline) {
   std::optional<std::chrono::sys_seconds> latest;
   for (const Process& process : baseline.processes) {
     latest = std::max(latest, process.started);
-    if (!process.fingerprint.commit.empty()) {
-      commits.insert(printable(process.fingerprint.commit.substr(0, 12)));
+    if (const std::string& commit = process.fingerprint.commit; !commit.empty()) {
+      const bool loses_mark = commit.size() > 40 && commit.ends_with("-dirty");
+      commits.insert(printable(commit.substr(0, 12)) + (loses_mark ? "-dirty" : ""));
     }
   }
   std::string words = fmt::format("{} from {}", count_text(typical_seconds(baseline).size(), "row"),

@@ -131,8 +131,9 @@ RecordedBaseline record_baseline(const std::filesystem::path& folder, const Side
   if (const auto refusals = baseline_refusals(run); !refusals.empty()) {
     throw InputError(fmt::format("no baseline was recorded: {}", fmt::join(refusals, "; ")));
   }
-  Side baseline = chosen ? only_rows(run, chosen) : run;
-  if (typical_seconds(baseline).empty()) {
+  const Side fresh = chosen ? only_rows(run, chosen) : run;
+  const std::size_t rows = typical_seconds(fresh).size();
+  if (rows == 0) {
     throw InputError("no baseline was recorded: none of the chosen rows was measured");
   }
   const Descriptor lock = lock_baseline_folder(folder);
@@ -144,19 +145,19 @@ RecordedBaseline record_baseline(const std::filesystem::path& folder, const Side
                                  printable(file.string())));
   }
   const Side before = found ? read_baseline(file) : Side{};
+  Side baseline = fresh;
   if (chosen && found) {
     const Side kept = only_rows(before, std::not_fn(chosen));
-    require_same_setup(kept, baseline);
-    baseline = join_baselines(kept, baseline);
+    require_same_setup(kept, fresh);
+    baseline = join_baselines(kept, fresh);
   }
   write_file(file, baseline_to_text(baseline));
 
-  const std::size_t rows = typical_seconds(chosen ? only_rows(run, chosen) : run).size();
   std::string moves = fmt::format("{} {}: {} from {}\n", found ? "Updated" : "Recorded",
                                   printable(file.string()), count_text(rows, "row"),
                                   count_text(run.processes.size(), "process", "processes"));
   if (found) {
-    moves += describe_moves(before, baseline);
+    moves += describe_moves(chosen ? only_rows(before, chosen) : before, fresh);
   }
   return {.file = file, .moves = moves};
 }
