@@ -10,14 +10,19 @@
 namespace gpugate {
 namespace {
 
-// Gives each activity of one process a row. Viewers drop a span that partly overlaps another in
-// its row, so such a span goes to a further row of the same title.
+// Gives each activity a row, numbered across all processes. Viewers drop a span that partly
+// overlaps another in its row, so such a span goes to a further row of the same title.
 class TraceRows {
  public:
   struct Placed {
     int row = 0;
     std::string new_title;  // where the row is new
   };
+
+  void start_process() {
+    lanes_.clear();
+    threads_.clear();
+  }
 
   Placed place(const Activity& activity) {
     const std::string title = title_of(activity);
@@ -88,6 +93,7 @@ std::string chrome_trace(const Profile& profile) {
     events += events.empty() ? "\n" : ",\n";
     events += event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   };
+  TraceRows rows;
   for (const auto& process : profile) {
     const auto add_title = [&](const char* what, int row, const std::string& title) {
       add({{"ph", "M"},
@@ -97,11 +103,11 @@ std::string chrome_trace(const Profile& profile) {
            {"args", {{"name", title}}}});
     };
     add_title("process_name", 0, process.program);
-    TraceRows rows;
+    rows.start_process();
     for (const auto& activity : process.activities) {
       const auto [row, new_title] = rows.place(activity);
       if (!new_title.empty()) {
-        add_title("thread_name", row, new_title);
+        add_title("thread_name", row, new_title + ", row");  // Perfetto appends the number
       }
       add({{"ph", "X"},
            {"name", activity_label(activity)},
