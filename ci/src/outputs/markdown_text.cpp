@@ -58,6 +58,8 @@ std::string markdown_code(std::string_view text) {
   for (const char letter : safe) {
     if (letter == '<' || letter == '>') {
       html += letter == '<' ? "&lt;" : "&gt;";
+    } else if (letter == '@') {
+      html += "&#64;<wbr>";  // mail addresses are linked even here, unless a tag splits them
     } else if (is_word_letter(letter) || letter == ' ' || letter == '/' || letter == ',') {
       html += letter;
     } else {

@@ -38,6 +38,7 @@ TEST(Summary, KeepsTheWorstRowsOfALargeSuiteAndCountsTheOthers) {
 TEST(Markdown, NamesStayText) {
   EXPECT_EQ(markdown_code("$\\frac$"), "`$\\frac$`");
   EXPECT_EQ(markdown_code("</script><b>|x"), "<code>&lt;/script&gt;&lt;b&gt;&#124;x</code>");
+  EXPECT_EQ(markdown_code("a@b.test|"), "<code>a&#64;<wbr>b&#46;test&#124;</code>");
   EXPECT_EQ(markdown_code("`*a*\n"), "<code>&#96;&#42;a&#42; </code>");
 }
 
