@@ -86,13 +86,9 @@ class Bisection {
   Verdict compare_ends(const BuiltCommit& bad) {
     Session session(project_.host, base_, {short_commit(bad_), bad_, bad.programs}, project_.scope,
                     project_.effort);
-    const auto failures = obstacles(project_, session, session.probe_machine());
-    Verdict verdict = failures.empty()
-                          ? compare_in(session, project_, ReferenceKind::commit).verdict
-                          : broken_verdict(failures);
-    verdict.reference = "commit " + short_commit(good_);
-    conclude(verdict);
-    return verdict;
+    return compare_programs(session, project_, ReferenceKind::commit,
+                            "commit " + short_commit(good_))
+        .verdict;
   }
 
   std::vector<std::string> search() {

@@ -106,13 +106,12 @@ class Check {
   }
 
   [[nodiscard]] Comparison stopped_by(std::vector<std::string> failures) const {
-    Comparison comparison{.verdict = broken_verdict(std::move(failures))};
+    Comparison comparison{.verdict = {.failures = std::move(failures)}};
     describe(comparison.verdict);
     return comparison;
   }
 
   void describe(Verdict& verdict) const {
-    verdict.reference = reference_.words;
     verdict.shard = project_.scope.shard;
     Fingerprint machine = project_.host.card ? project_.host.card->fingerprint
                                              : Fingerprint{.cpu = project_.host.cpu};
@@ -124,11 +123,7 @@ class Check {
     if (verdict.benchmarks.empty()) {  // `merge` sorts its parts by machine
       verdict.machines = {{.name = machine_class(machine), .head = machine}};
     }
-    conclude(verdict);
-    if (verdict.shard && verdict.benchmarks.empty() && verdict.failures.empty()) {
-      verdict.verdict = Outcome::pass;
-      verdict.headline = "This shard holds no benchmark.";
-    }
+    conclude_against(verdict, reference_.words);
   }
 
   void build_base() {

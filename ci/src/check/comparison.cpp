@@ -92,8 +92,26 @@ Comparison compare_in(Session& session, const Project& project, ReferenceKind ki
   }
   explain(verdict, result.base, result.head, options.policy.renames);
   add_run_failures(verdict, session);
-  conclude(verdict);
   return result;
+}
+
+Comparison compare_programs(Session& session, const Project& project, ReferenceKind kind,
+                            const std::string& reference) {
+  auto failures = obstacles(project, session, session.probe_machine());
+  Comparison comparison = failures.empty()
+                              ? compare_in(session, project, kind)
+                              : Comparison{.verdict = {.failures = std::move(failures)}};
+  conclude_against(comparison.verdict, reference);
+  return comparison;
+}
+
+void conclude_against(Verdict& verdict, const std::string& reference) {
+  verdict.reference = reference;
+  conclude(verdict);
+  if (verdict.shard && verdict.benchmarks.empty() && verdict.failures.empty()) {
+    verdict.verdict = Outcome::pass;
+    verdict.headline = "This shard holds no benchmark.";
+  }
 }
 
 std::vector<std::string> obstacles(const Project& project, const Session& session,
@@ -108,12 +126,6 @@ std::vector<std::string> obstacles(const Project& project, const Session& sessio
     }
   }
   return failures;
-}
-
-Verdict broken_verdict(std::vector<std::string> failures) {
-  Verdict verdict{.reference = "nothing", .failures = std::move(failures)};
-  conclude(verdict);
-  return verdict;
 }
 
 std::string own_command() {

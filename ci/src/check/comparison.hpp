@@ -17,16 +17,20 @@ struct Comparison {
 };
 
 // Measures in rounds, gathers the evidence and names the causes. `base` holds a stored baseline,
-// or no process. The caller sets `Verdict::reference`, and concludes again if it adds anything.
+// or no process. The verdict still needs `conclude_against`.
 Comparison compare_in(Session& session, const Project& project, ReferenceKind kind, Side base = {});
+
+// All of a comparison of two sides that both run, from the first process to the headline.
+Comparison compare_programs(Session& session, const Project& project, ReferenceKind kind,
+                            const std::string& reference);
+
+// Names the reference, and sets the outcome and the headline.
+void conclude_against(Verdict& verdict, const std::string& reference);
 
 // What every command checks before it spends time: that the GPU is there if it is required, and
 // that something is chosen. Returns the failures.
 std::vector<std::string> obstacles(const Project& project, const Session& session,
                                    const Fingerprint& machine);
-
-// The verdict of a run that got no further than these failures.
-Verdict broken_verdict(std::vector<std::string> failures);
 
 // This program, as the user can type it here.
 std::string own_command();

@@ -88,7 +88,8 @@ std::string row_lines(const Verdict& verdict) {
 
 // Prints how the drill went: `pass` where it went as it should, `inconclusive` where it was
 // skipped.
-Outcome report_drill(const Drill& drill, const Verdict& verdict, Seconds spent) {
+Outcome report_drill(const Drill& drill, const Comparison& comparison, Seconds spent) {
+  const Verdict& verdict = comparison.verdict;
   const bool healthy = drill.expected == Outcome::pass;
   const auto& rows = verdict.benchmarks;
   if (!rows.empty() &&
@@ -103,13 +104,16 @@ Outcome report_drill(const Drill& drill, const Verdict& verdict, Seconds spent) 
               : drill.cause.empty() || std::ranges::any_of(causes, [&](const std::string& cause) {
                   return cause.find(drill.cause) != std::string::npos;
                 });
-  // A program that cannot start is broken too, but that is not the drill's doing.
-  const bool right_verdict = verdict.verdict == drill.expected && !rows.empty();
+  // Where the healthy side is broken too, that is not the fault's doing.
+  const bool is_fair = errors_in(comparison.base).empty();
+  const bool right_verdict = is_fair && verdict.verdict == drill.expected;
   const char* word =
       healthy ? (right_verdict ? "quiet" : "ALARM") : (right_verdict ? "caught" : "MISSED");
   std::cout << fmt::format("{:<8}{}: {}{} in {:.1f} s\n", word, printable(drill.name),
                            to_string(verdict.verdict),
-                           right_verdict ? "" : fmt::format(", not {},", to_string(drill.expected)),
+                           right_verdict ? ""
+                           : is_fair     ? fmt::format(", not {},", to_string(drill.expected))
+                                         : ", as the healthy side does not work,",
                            spent.count())
             << row_lines(verdict);
   for (const auto& cause : causes) {
@@ -155,16 +159,13 @@ Outcome run_drill(const Project& project, Program program, const Drill& drill, b
   announce(
       fmt::format("{}{}{}", drill.name, drill.description.empty() ? "" : ": ", drill.description));
   Session session(project.host, base, head, project.scope, project.effort);
-  const auto failures = obstacles(project, session, session.probe_machine());
-  Comparison comparison = failures.empty() ? compare_in(session, project, ReferenceKind::results)
-                                           : Comparison{.verdict = broken_verdict(failures)};
-  Verdict& verdict = comparison.verdict;
-  verdict.reference = "the healthy side";
-  conclude(verdict);
+  Comparison comparison =
+      compare_programs(session, project, ReferenceKind::results, "the healthy side");
   if (!out.empty()) {
-    write_file(kept("verdict.json"), verdict_json(verdict));
+    write_file(kept("verdict.json"), verdict_json(comparison.verdict));
   }
-  const Outcome outcome = report_drill(drill, verdict, std::chrono::steady_clock::now() - started);
+  const Outcome outcome =
+      report_drill(drill, comparison, std::chrono::steady_clock::now() - started);
   if (!has_fault) {
     warn_of_unsteady_evidence(comparison);
   }

@@ -73,14 +73,12 @@ int compare_two_programs(const Project& project, const RunOptions& options) {
     remove_report(out);
   }
   Verdict verdict;
-  {
+  {  // the card is free again before the report is drawn
+
     Session session(project.host, base, head, project.scope, project.effort);
-    const auto failures = obstacles(project, session, session.probe_machine());
-    verdict = failures.empty() ? compare_in(session, project, ReferenceKind::results).verdict
-                               : broken_verdict(failures);
+    verdict =
+        compare_programs(session, project, ReferenceKind::results, "program " + base.label).verdict;
   }
-  verdict.reference = "program " + base.label;
-  conclude(verdict);
   std::vector<std::string> command{own_command(), "run", base.label, head.label};
   std::ranges::copy(carried_options(options.measure), std::back_inserter(command));
   add_reproduce_commands(verdict, command);

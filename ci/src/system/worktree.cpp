@@ -45,10 +45,12 @@ void place_submodules(const fs::path& repository, const fs::path& tree) {
     std::string kind;
     std::string commit;
     std::istringstream(entry) >> mode >> kind >> commit;
-    if (kind != "commit") {
+    const std::string path = entry.substr(entry.find('\t') + 1);
+    // The head does without a submodule that the user has left empty, so the base can too.
+    if (kind != "commit" ||
+        (fs::is_directory(repository / path) && fs::is_empty(repository / path))) {
       continue;
     }
-    const std::string path = entry.substr(entry.find('\t') + 1);
     if (fs::exists(repository / path / ".git") &&
         ask_git(repository / path, {"cat-file", "-e", commit})) {
       place_commit(repository / path, tree / path, commit);

@@ -149,7 +149,7 @@ def test_record_adds_a_commit_to_the_history_but_not_uncommitted_work(rig):
     assert commit[:7] in (rig.root / "build/report/history.json").read_text()
     rig.benchmark({"other": 1})
     assert any("uncommitted" in note for note in rig.check("--record", code=0)["notes"])
-    assert len(list(rig.root.glob(".gpugate/history/**/*.json"))) >= 1
+    assert len(list(rig.root.glob(".gpugate/history/**/*.json"))) == 1
     assert "other" not in (rig.root / "build/report/history.json").read_text()
 
 
@@ -157,3 +157,11 @@ def test_calibrate_tells_a_quiet_machine_from_a_noisy_one(rig):
     assert "add/small" in rig.run("calibrate", code=0).stdout
     rig.benchmark(ROWS, noise=0.6)
     rig.run("calibrate", code=3)
+
+
+def test_a_closed_output_costs_neither_the_report_nor_the_clean_up(rig):
+    with rig.start("check") as gate:
+        gate.stdout.close()
+        gate.stderr.read()
+    assert (rig.root / "build/report/verdict.json").exists()
+    assert list(rig.scratch.iterdir()) == []

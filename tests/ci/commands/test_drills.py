@@ -55,3 +55,8 @@ def test_a_drill_that_cannot_run_is_skipped_not_caught(rig):
 
 def test_an_unknown_drill_lists_the_known_ones(rig):
     assert "harmless" in rig.run("drills", PROGRAM, "--only=other", code=2).stderr
+
+
+def test_a_drill_is_not_caught_where_the_healthy_side_is_broken_too(rig):
+    rig.benchmark({"add": "error"}, drills={"tail": drill("broken", {})})
+    assert "MISSED" in rig.run("drills", PROGRAM, code=1).stdout
