@@ -1,0 +1,42 @@
+// A sum over a 1D grid: first in each thread, then in each warp, then with atomics.
+#include <gpugate/harness.hpp>
+#include <numeric>
+#include <vector>
+
+namespace {
+
+constexpr unsigned block_size = 256;
+constexpr unsigned values_per_thread = 32;
+
+__global__ void sum_kernel(const unsigned* values, std::size_t size, unsigned* total) {
+  unsigned sum = 0;
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (auto i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < size; i += stride) {
+    sum += values[i];
+  }
+  for (int distance = warpSize / 2; distance > 0; distance /= 2) {
+    sum += __shfl_down_sync(0xffffffff, sum, distance);
+  }
+  if (threadIdx.x % warpSize == 0) {
+    atomicAdd(total, sum);
+  }
+}
+
+void reduction(gpugate::Bench& bench) {
+  std::vector<unsigned> values(bench.size());
+  std::iota(values.begin(), values.end(), 1U);
+  const gpugate::cuda::DeviceBuffer<unsigned> input(values);
+  const gpugate::cuda::DeviceBuffer<unsigned> total(1);
+  const auto blocks = static_cast<unsigned>(input.size() / (block_size * values_per_thread)) + 1;
+
+  bench.bytes(input.bytes());
+  bench.measure([&](cudaStream_t stream) {
+    gpugate::cuda::check(cudaMemsetAsync(total.data(), 0, total.bytes(), stream));
+    sum_kernel<<<blocks, block_size, 0, stream>>>(input.data(), input.size(), total.data());
+    gpugate::cuda::check_launch();
+  });
+  bench.check(total.to_host()[0] == std::accumulate(values.begin(), values.end(), 0U));
+}
+GPUGATE_BENCHMARK(reduction, 1 << 22);
+
+}  // namespace
