@@ -101,6 +101,11 @@ def test_a_run_that_measured_nothing_shows_its_failure():
     assert "the build failed" in Page(report_of(verdict).html).text
 
 
+def test_a_command_in_a_note_is_set_apart():
+    verdict = samples.verdict("inconclusive", [], notes=["to mend it, run: gpugate <x>"])
+    assert '<div class="command"><code>gpugate &lt;x&gt;</code>' in report_of(verdict).html
+
+
 def test_five_thousand_slower_rows_stay_under_ten_megabytes():
     rows = [
         samples.row(

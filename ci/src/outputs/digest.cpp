@@ -112,6 +112,15 @@ std::string setting_text(const Verdict& verdict) {
   return text + ".";
 }
 
+Remark split_off_command(const std::string& remark) {
+  constexpr std::string_view cue = ", run: ";
+  const std::size_t place = remark.find(cue);
+  if (place == std::string::npos || remark.find('\n') != std::string::npos) {
+    return {.text = remark};
+  }
+  return {remark.substr(0, place + cue.size() - 1), remark.substr(place + cue.size())};
+}
+
 std::vector<std::string> differences(const Verdict& verdict) {
   std::vector<std::string> lines;
   for (const Machine& machine : verdict.machines) {

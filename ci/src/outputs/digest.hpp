@@ -35,6 +35,14 @@ std::vector<std::string> figure_cells(const RowVerdict& row);
 // "Compared with commit 1a2b3c4, interleaved, on NVIDIA H100."
 std::string setting_text(const Verdict& verdict);
 
+struct Remark {
+  std::string text;
+  std::string command;
+};
+
+// A failure, doubt or note of one line may end in ", run: COMMAND", which must stay fit to paste.
+Remark split_off_command(const std::string& remark);
+
 // "driver: 570.1 -> 580.2" for each fact that both sides know and that differs.
 std::vector<std::string> differences(const Verdict& verdict);
 

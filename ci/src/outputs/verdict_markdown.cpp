@@ -42,10 +42,15 @@ std::string as_many_as_fit(const std::vector<Item>& items, std::size_t bytes, Wr
 
 std::string bullet(const std::string& text) { return "- " + markdown_prose(text) + "\n"; }
 
+std::string remark_bullet(const std::string& text) {
+  const Remark remark = split_off_command(text);
+  return bullet(remark.text) + markdown_command(remark.command);
+}
+
 std::string titled_list(std::string_view title, const std::vector<std::string>& items) {
-  return items.empty()
-             ? ""
-             : fmt::format("\n### {}\n\n{}", title, as_many_as_fit(items, list_bytes, bullet));
+  return items.empty() ? ""
+                       : fmt::format("\n### {}\n\n{}", title,
+                                     as_many_as_fit(items, list_bytes, remark_bullet));
 }
 
 std::string folded(std::string_view title, std::string_view body) {

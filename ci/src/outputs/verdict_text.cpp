@@ -83,12 +83,14 @@ class TerminalReport {
   static std::string labelled(std::string_view label, const std::vector<std::string>& items) {
     std::string text;
     for (const std::string& item : items) {
+      const Remark remark = split_off_command(item);
       // A failure may carry a log, which needs its line breaks.
-      std::istringstream lines(item);
+      std::istringstream lines(remark.text);
       std::string lead(label);
       for (std::string line; std::getline(lines, line); lead.assign(label.size(), ' ')) {
         text += wrapped(lead, line);
       }
+      text += remark.command.empty() ? "" : wrapped_command(lead, remark.command);
     }
     return text;
   }

@@ -44,6 +44,14 @@ TEST(EveryFormat, GivesTheCauseAndTheCommandAndWhyARowWasSkipped) {
   }
 }
 
+TEST(Notes, KeepTheirCommandOnALineOfItsOwn) {
+  const std::string command =
+      "gpugate baseline record --config 'a b' --from " + std::string(40, 'x');
+  const Verdict verdict{.notes = {"to record a baseline, run: " + command}};
+  EXPECT_THAT(render(verdict, "text"), HasSubstr("baseline, run:\n      " + command + "\n"));
+  EXPECT_THAT(render(verdict, "markdown"), HasSubstr("run:\n```sh\n" + command + "\n```\n"));
+}
+
 TEST(EveryFormat, MustBeKnown) { EXPECT_THROW(render(sample_verdict(), "pdf"), InputError); }
 
 TEST(Terminal, PutsRegressionsFirstAndTheVerdictLast) {
