@@ -104,8 +104,8 @@ Outcome report_drill(const Drill& drill, const Comparison& comparison, Seconds s
               : drill.cause.empty() || std::ranges::any_of(causes, [&](const std::string& cause) {
                   return cause.find(drill.cause) != std::string::npos;
                 });
-  // Where the healthy side is broken too, that is not the fault's doing.
-  const bool is_fair = errors_in(comparison.base).empty();
+  // A broken healthy side, or a faulty one that will not even list its rows, proves nothing.
+  const bool is_fair = errors_in(comparison.base).empty() && !comparison.head.processes.empty();
   const bool right_verdict = is_fair && verdict.verdict == drill.expected;
   const char* word =
       healthy ? (right_verdict ? "quiet" : "ALARM") : (right_verdict ? "caught" : "MISSED");
@@ -113,7 +113,7 @@ Outcome report_drill(const Drill& drill, const Comparison& comparison, Seconds s
                            to_string(verdict.verdict),
                            right_verdict ? ""
                            : is_fair     ? fmt::format(", not {},", to_string(drill.expected))
-                                         : ", as the healthy side does not work,",
+                                         : ", but not by the fault,",
                            spent.count())
             << row_lines(verdict);
   for (const auto& cause : causes) {
