@@ -51,7 +51,7 @@ void add_measure_options(CLI::App& command, MeasureOptions& options) {
 void add_scope_options(CLI::App& command, MeasureOptions& options) {
   command.add_flag("--full", options.full, "Every benchmark and test size, not the quick set");
   command
-      .add_option("--filter", options.filter, "Only benchmarks that match; -REGEX for the others")
+      .add_option("--filter", options.filter, "Only benchmarks that match; =-REGEX for the others")
       ->type_name("REGEX");
   command.add_flag("--no-build", options.no_build, "Use the programs as they are built");
 }
@@ -69,7 +69,7 @@ void add_shard_option(CLI::App& command, MeasureOptions& options) {
 
 void add_verdict_format_option(CLI::App& command, std::string& format) {
   command.add_option("--format", format, "How to print the verdict (default: text)")
-      ->type_name("")
+      ->type_name("FORMAT")
       ->check(CLI::IsMember(verdict_format_names()));
 }
 

@@ -10,11 +10,17 @@ namespace gpugate::cli {
 void add_run(CLI::App& app, int& exit_code) {
   const auto options = std::make_shared<RunOptions>();
   auto* command = app.add_subcommand("run", "Measure a benchmark program, or compare two in turns");
+  const auto add_program = [options](const std::string& text) {
+    options->programs.push_back(text);
+  };
   command
-      ->add_option("programs", options->programs,
-                   "One program, or a base and a head (default: the config's)")
-      ->type_name("")
-      ->expected(0, 2);
+      ->add_option_function<std::string>("program", add_program,
+                                         "What to measure (default: the config's programs)")
+      ->type_name("");
+  command
+      ->add_option_function<std::string>("other", add_program,
+                                         "The head, with the first program as its base")
+      ->type_name("");
   add_scope_options(*command, options->measure);
   add_shard_option(*command, options->measure);
   add_measure_options(*command, options->measure);

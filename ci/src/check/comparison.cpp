@@ -119,6 +119,9 @@ std::vector<std::string> obstacles(const Project& project, const Session& sessio
   std::vector<std::string> failures;
   // A filter may name a row that only the base has, to show that it is missing.
   const bool base_has_rows = chosen_count(session.base()) > 0;
+  if (!base_has_rows && chosen_count(session.head()) == 0) {
+    failures = session.head().failures;
+  }
   for (const auto& failure : {missing_gpu(project, machine),
                               base_has_rows ? std::nullopt : empty_choice(project, session)}) {
     if (failure) {

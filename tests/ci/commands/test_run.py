@@ -185,3 +185,7 @@ def test_a_real_google_benchmark_program_is_filtered_judged_and_blamed(rig):
         "last/manual_time": "same",
     }
     assert "in fixed/manual_time, a.out crashed" in rig.run("run", "CRASH=1 ./a.out", code=4).stderr
+
+
+def test_a_program_that_is_no_benchmark_is_broken_in_plain_words(rig):
+    assert rig.run("run", "true", code=4).stderr.startswith("gpugate: broken: true lists no")
