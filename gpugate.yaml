@@ -9,11 +9,12 @@ tests:
 
 benchmarks:
   - command: build/bin/vector_add_bench
-    quick: '^kernel/.*/float/(1048576|67108864)/|^kernel/tuned/.*/67108864/|^mode/.*/4194304/|^cpu/.*/(50000|1048576|4194304)/'
+    quick: '^kernel/.*/float/(1048576|67108864)/|^kernel/tuned/.*/67108864/|^mode/.*/4194304/|^cpu/.*/(50000|262144|1048576)/'
 
 baselines: baselines
 history: .gpugate/history
-budget: 40
+processes: 8
+budget: 35
 
 # A blind limit only decides between `same` and `inconclusive`: a row that is shown slower fails
 # whatever its limit. These rows hang on the host, and vary too much to rule out the default 10%.

@@ -21,9 +21,9 @@ void add_cub([[maybe_unused]] const Arrays<T>& arrays, const Shape& shape,
                                        "CUB chooses its own launch shape");
   }
 #if CUB_VERSION >= 200800
-  gpugate::cuda::check(cub::DeviceTransform::Transform(
-      cuda::std::make_tuple(arrays.a, arrays.b), arrays.out, static_cast<std::int64_t>(arrays.size),
-      Sum<T>{}, stream));
+  gpugate::cuda::check(
+      cub::DeviceTransform::Transform(cuda::std::make_tuple(arrays.a, arrays.b), arrays.out,
+                                      static_cast<std::int64_t>(arrays.size), Sum<T>{}, stream));
 #else
   throw gpugate::cuda::Unavailable(cudaErrorNotSupported, "cub::DeviceTransform needs CUB 2.8");
 #endif

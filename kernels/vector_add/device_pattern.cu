@@ -47,8 +47,9 @@ std::size_t count_differences_on_device(const T* array, std::size_t size,
   return count.to_host().front();
 }
 
-#define INSTANTIATE(T)                                                                   \
-  template void fill_repeating_on_device<T>(std::add_pointer_t<T>, std::size_t, const std::vector<T>&);     \
+#define INSTANTIATE(T)                                                          \
+  template void fill_repeating_on_device<T>(std::add_pointer_t<T>, std::size_t, \
+                                            const std::vector<T>&);             \
   template std::size_t count_differences_on_device<T>(const T*, std::size_t, const std::vector<T>&);
 VECTOR_ADD_FOR_EACH_TYPE(INSTANTIATE)
 

@@ -65,7 +65,9 @@ VECTOR_ADD_ANYWHERE constexpr std::size_t edge_index(const PackSplit& split, std
 }
 
 #ifdef __CUDACC__
-__device__ inline GridPlace this_place() { return {blockIdx.x, gridDim.x, threadIdx.x, blockDim.x}; }
+__device__ inline GridPlace this_place() {
+  return {blockIdx.x, gridDim.x, threadIdx.x, blockDim.x};
+}
 #endif
 
 }  // namespace vector_add

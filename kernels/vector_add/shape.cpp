@@ -23,8 +23,8 @@ Grid grid_for(const Shape& shape, std::size_t items, unsigned default_threads,
               std::size_t block_limit) {
   const unsigned threads = shape.threads.value_or(default_threads);
   require_within(threads, 1024, "threads in a block");
-  const std::size_t blocks =
-      shape.blocks.value_or(std::clamp<std::size_t>(blocks_to_cover(items, threads), 1, block_limit));
+  const std::size_t blocks = shape.blocks.value_or(
+      std::clamp<std::size_t>(blocks_to_cover(items, threads), 1, block_limit));
   require_within(blocks, most_blocks, "blocks");
   return {static_cast<unsigned>(blocks), threads};
 }

@@ -2,6 +2,10 @@
 
 // Everything that a benchmark needs. GPUGATE_HAS_CUDA is defined where the harness has GPU support.
 
+#if __cplusplus < 202002L
+#error "The gpugate harness needs C++20: set CXX_STANDARD and CUDA_STANDARD to 20 on this target."
+#endif
+
 #include "gpugate/harness/bench.hpp"
 #include "gpugate/harness/registration.hpp"
 

@@ -25,7 +25,8 @@ void time_serial(gpugate::Bench& bench) {
 }
 
 const bool serial_rows = gpugate::add_benchmark(
-    "cpu/serial/float", {50'000, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 26, 1 << 28}, time_serial);
+    "cpu/serial/float", {50'000, 1 << 18, 1 << 20, 1 << 22, 1 << 24, 1 << 26, 1 << 28},
+    time_serial);
 
 }  // namespace
 }  // namespace vector_add

@@ -8,7 +8,8 @@ constexpr unsigned threads = 1024;
 constexpr std::size_t lanes = Pack<float>::size;
 constexpr unsigned packs_in_flight = 8;
 // Two such blocks leave a thread 32 registers. Smaller cards hold one, which leaves it 64.
-#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+#if defined(__CUDA_ARCH__) && \
+    (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
 constexpr unsigned resident_blocks = 2;
 #else
 constexpr unsigned resident_blocks = 1;
@@ -35,7 +36,8 @@ __global__ void uncoalesced_kernel(Arrays<float> arrays) {
 __global__ void __launch_bounds__(threads, resident_blocks) spilling_kernel(Arrays<float> arrays) {
   const auto index = [](unsigned step) {
     return ((static_cast<std::size_t>(blockIdx.x) * packs_in_flight + step) * threads +
-            threadIdx.x) * lanes;
+            threadIdx.x) *
+           lanes;
   };
   Pack<float> a[packs_in_flight];
   Pack<float> b[packs_in_flight];

@@ -10,9 +10,9 @@ namespace {
 
 void time_whole_job(gpugate::Bench& bench, Job& job) {
   bench.bytes(3 * job.arrays().a.size());
-  bench.measure([&](cudaStream_t stream) { job.run(stream); },
-                {.clock = gpugate::Clock::host,
-                 .prepare = [&](cudaStream_t stream) { job.rewind(stream); }});
+  bench.measure(
+      [&](cudaStream_t stream) { job.run(stream); },
+      {.clock = gpugate::Clock::host, .prepare = [&](cudaStream_t stream) { job.rewind(stream); }});
 }
 
 void time_phase(gpugate::Bench& bench, const MemoryMode& mode, Job& job, Phase timed) {

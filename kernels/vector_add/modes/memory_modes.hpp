@@ -19,7 +19,8 @@ MakeJob make_pipelined;          // pinned, in chunks over several streams
 MakeJob make_staged;             // malloc arrays, moved by threads through small pinned buffers
 MakeJob make_managed_on_demand;  // pages move when they fault
 MakeJob make_managed_prefetch;   // pages move in bulk before they are needed
-MakeJob make_managed_advised;    // prefetched, with read-mostly inputs and the output at home on the card
+MakeJob
+    make_managed_advised;  // prefetched, with read-mostly inputs and the output at home on the card
 
 inline constexpr std::array all_phases{Phase::copy_in, Phase::kernel, Phase::copy_out};
 inline constexpr std::array kernel_phase{Phase::kernel};

@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <vector>
-#include <cstdlib>
 
 #include "gpugate/cuda/stream.hpp"
 #include "vector_add/modes/memory_modes.hpp"
 
 namespace vector_add {
-inline std::size_t knob(const char* name, std::size_t fallback) { const char* v = std::getenv(name); return v ? std::atol(v) : fallback; }
 namespace {
 
 // While one chunk's output goes to the host, the next chunks' inputs come the other way.
@@ -16,7 +14,7 @@ class PipelinedJob final : public Job {
       : operation_(operation),
         host_(operation.bytes_of(size)),
         chunk_bytes_(chunk_bytes_for(host_.a.bytes())) {
-    for (std::size_t lane = 0; lane < knob("P_LANES", 3); ++lane) {
+    for (std::size_t lane = 0; lane < 2; ++lane) {
       lanes_.push_back({{}, Buffers<gpugate::cuda::DeviceMemory>(chunk_bytes_)});
     }
   }
@@ -31,7 +29,6 @@ class PipelinedJob final : public Job {
       const std::size_t bytes = std::min(chunk_bytes_, total_bytes - at);
       copy_async(device.a.data(), host_.a.data() + at, bytes, stream.get());
       copy_async(device.b.data(), host_.b.data() + at, bytes, stream.get());
-      if (knob("P_DIRECT", 0)) { operation_.launch(device.a.data(), device.b.data(), host_.out.data() + at, bytes / operation_.element_bytes, stream.get()); continue; }
       operation_.launch(device.a.data(), device.b.data(), device.out.data(),
                         bytes / operation_.element_bytes, stream.get());
       copy_async(host_.out.data() + at, device.out.data(), bytes, stream.get());
@@ -49,7 +46,7 @@ class PipelinedJob final : public Job {
 
   // Each copy has a fixed cost, and the last chunk's output overlaps with nothing.
   static std::size_t chunk_bytes_for(std::size_t array_bytes) {
-    return std::clamp<std::size_t>((array_bytes / 8) >> 20, 1, knob("P_MIB", 16)) << 20;
+    return std::clamp<std::size_t>((array_bytes / 8) >> 20, 1, 16) << 20;
   }
 
   Operation operation_;

@@ -4,7 +4,6 @@
 #include <future>
 #include <thread>
 #include <vector>
-#include <emmintrin.h>
 
 #include "gpugate/cuda/device.hpp"
 #include "gpugate/cuda/stream.hpp"
@@ -13,69 +12,66 @@
 namespace vector_add {
 namespace {
 
-void cp(bool nt, std::byte* to, const std::byte* from, std::size_t n) {
-  if (!nt) { std::memcpy(to, from, n); return; }
-  std::size_t i = 0;
-  for (; i + 16 <= n; i += 16) _mm_stream_si128((__m128i*)(to + i), _mm_loadu_si128((const __m128i*)(from + i)));
-  std::memcpy(to + i, from + i, n - i); _mm_sfence();
-}
-
+// The driver stages a pageable copy on one thread, and that thread's memcpy is what limits it.
+// Here many threads do so at once, each taking a chunk through its own pinned buffer and stream.
 class StagedJob final : public Job {
  public:
   StagedJob(const Operation& operation, std::size_t size)
       : operation_(operation),
         card_(gpugate::cuda::current_device()),
         host_(operation.bytes_of(size)),
-        chunk_bytes_(knob("S_KIB", 2048) << 10),
-        chunks_((host_.a.bytes() + chunk_bytes_ - 1) / chunk_bytes_),
-        threads_(std::min<std::size_t>(chunks_, knob("S_THREADS", 16))),
-        depth_(knob("S_DEPTH", 2)),
-        streams_(threads_ * depth_),
-        pinned_(streams_.size() * 2 * chunk_bytes_),
+        streams_(threads_for(host_.a.bytes())),
+        pinned_(streams_.size() * 2 * std::min(chunk_bytes, host_.a.bytes())),
         device_(pinned_.size()) {}
 
   [[nodiscard]] HostArrays arrays() const override { return host_.on_host(); }
 
   void run(cudaStream_t /*stream*/) override {
-    std::atomic<std::size_t> next_chunk = 0;
-    std::vector<std::future<void>> workers;
-    for (std::size_t thread = 0; thread < threads_; ++thread) {
-      workers.push_back(std::async(std::launch::async, [&, thread] { work(thread, next_chunk); }));
+    std::atomic<std::size_t> next_byte = 0;
+    std::vector<std::future<void>> threads;
+    threads.reserve(streams_.size());
+    for (std::size_t thread = 0; thread < streams_.size(); ++thread) {
+      threads.push_back(std::async(std::launch::async, [&, thread] {
+        gpugate::cuda::check(cudaSetDevice(card_));
+        for (std::size_t at = 0; (at = next_byte.fetch_add(chunk_bytes)) < host_.a.bytes();) {
+          add_chunk(thread, at);
+        }
+      }));
     }
-    for (auto& worker : workers) {
-      worker.get();
+    for (auto& thread : threads) {
+      thread.get();
     }
   }
 
  private:
-  void work(std::size_t thread, std::atomic<std::size_t>& next_chunk) const {
-    gpugate::cuda::check(cudaSetDevice(card_));
-    const auto nt = knob("S_NT", 0);
-    std::vector<std::size_t> held(depth_, chunks_);
-    for (std::size_t turn = 0, idle = 0; idle < depth_; ++turn) {
-      const std::size_t slot = thread * depth_ + turn % depth_;
-      std::byte* pinned = pinned_.data() + slot * 2 * chunk_bytes_;
-      std::byte* device = device_.data() + slot * 2 * chunk_bytes_;
-      std::size_t& chunk = held[turn % depth_];
-      if (chunk < chunks_) {
-        streams_[slot].synchronize();
-        cp(nt & 1, host_.out.data() + chunk * chunk_bytes_, pinned, std::min(chunk_bytes_, host_.a.bytes() - chunk * chunk_bytes_));
-      }
-      chunk = next_chunk++;
-      if (chunk >= chunks_) { ++idle; continue; }
-      const std::size_t at = chunk * chunk_bytes_, bytes = std::min(chunk_bytes_, host_.a.bytes() - at);
-      cp(nt & 2, pinned, host_.a.data() + at, bytes);
-      cp(nt & 2, pinned + bytes, host_.b.data() + at, bytes);
-      gpugate::cuda::copy_async(device, pinned, 2 * bytes, streams_[slot].get());
-      operation_.launch(device, device + bytes, device, bytes / operation_.element_bytes, streams_[slot].get());
-      gpugate::cuda::copy_async(pinned, device, bytes, streams_[slot].get());
-    }
+  // Small enough to stay in the CPU's caches between the memcpy and the transfer. A second buffer
+  // for each thread, or stores that bypass the cache, are slower for that reason.
+  static constexpr std::size_t chunk_bytes = std::size_t{2} << 20;
+
+  static std::size_t threads_for(std::size_t array_bytes) {
+    const std::size_t chunks = (array_bytes + chunk_bytes - 1) / chunk_bytes;
+    return std::min<std::size_t>(chunks, std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+  }
+
+  // Both inputs travel in one copy, and the sum takes the place of the first.
+  void add_chunk(std::size_t thread, std::size_t at) const {
+    const std::size_t bytes = std::min(chunk_bytes, host_.a.bytes() - at);
+    const gpugate::cuda::Stream& stream = streams_[thread];
+    std::byte* pinned = pinned_.data() + thread * 2 * chunk_bytes;
+    std::byte* device = device_.data() + thread * 2 * chunk_bytes;
+    std::memcpy(pinned, host_.a.data() + at, bytes);
+    std::memcpy(pinned + bytes, host_.b.data() + at, bytes);
+    gpugate::cuda::copy_async(device, pinned, 2 * bytes, stream.get());
+    operation_.launch(device, device + bytes, device, bytes / operation_.element_bytes,
+                      stream.get());
+    gpugate::cuda::copy_async(pinned, device, bytes, stream.get());
+    stream.synchronize();
+    std::memcpy(host_.out.data() + at, pinned, bytes);
   }
 
   Operation operation_;
   int card_;
   Buffers<gpugate::cuda::PageableMemory> host_;
-  std::size_t chunk_bytes_, chunks_, threads_, depth_;
   std::vector<gpugate::cuda::Stream> streams_;
   gpugate::cuda::PinnedBuffer<std::byte> pinned_;
   gpugate::cuda::DeviceBuffer<std::byte> device_;

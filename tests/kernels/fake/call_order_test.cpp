@@ -56,10 +56,10 @@ TEST_F(CallOrder, ManagedPagesStartOnTheHost) {
 }
 
 TEST_F(CallOrder, ReadMostlyCopiesAreDroppedBeforePagesGoHome) {
-  EXPECT_THAT(calls_of(make_managed_advised, &Job::rewind),
-              ElementsAre("synchronize", "unset read-mostly", "unset read-mostly", to_host, to_host,
-                          to_host, "synchronize", "set read-mostly", "set read-mostly",
-                          "prefer device"));
+  EXPECT_THAT(
+      calls_of(make_managed_advised, &Job::rewind),
+      ElementsAre("synchronize", "unset read-mostly", "unset read-mostly", to_host, to_host,
+                  to_host, "synchronize", "set read-mostly", "set read-mostly", "prefer device"));
 }
 
 TEST_F(CallOrder, PrefetchComesBeforeTheLaunchAndAWaitComesLast) {

@@ -57,16 +57,16 @@ TEST_F(TimedPhases, EachEndsWithTheRightSumsAndNoticesWrongOnes) {
 }
 
 TEST_F(TimedPhases, EachManagedSampleStartsWithItsPagesOnTheHost) {
-  EXPECT_THAT(measure("managed_on_demand", Phase::kernel).calls_of_last_sample,
-              ElementsAre("synchronize", "prefetch to host", "prefetch to host", "prefetch to host",
-                          "synchronize", "flush", "synchronize device", "launch",
-                          "synchronize device"));
+  EXPECT_THAT(
+      measure("managed_on_demand", Phase::kernel).calls_of_last_sample,
+      ElementsAre("synchronize", "prefetch to host", "prefetch to host", "prefetch to host",
+                  "synchronize", "flush", "synchronize device", "launch", "synchronize device"));
 }
 
 TEST_F(TimedPhases, ADeviceKernelIsFlushedHeldAndFramedByEvents) {
   EXPECT_THAT(measure("pinned", Phase::kernel).calls_of_last_sample,
-              ElementsAre("flush", "synchronize device", "hold", "event", "launch", "event", "probe",
-                          "synchronize"));
+              ElementsAre("flush", "synchronize device", "hold", "event", "launch", "event",
+                          "probe", "synchronize"));
 }
 
 TEST_F(TimedPhases, TheHostTimerStopsOnlyWhenTheQueuedWorkIsDone) {

@@ -86,7 +86,8 @@ using ElementTypes = testing::Types<float, double, __half, std::int32_t>;
 
 struct ElementName {
   template <typename T>
-  static std::string GetName(int /*index*/) {  // NOLINT(readability-identifier-naming): GoogleTest's
+  static std::string GetName(
+      int /*index*/) {  // NOLINT(readability-identifier-naming): GoogleTest's
     return std::string(type_name<T>);
   }
 };

@@ -47,8 +47,9 @@ std::vector<T> extreme_values() {
 }
 
 TYPED_TEST(Kernels, MatchTheCpuLoopAndLeaveTheGuardsUntouched) {
-  for (const std::size_t size : {0, 1, 2, 3, 7, 8, 9, 31, 32, 33, 255, 256, 257, 1023, 1024, 1025,
-                                 4095, 4096, 4097, 7919, 50'000, 104'729}) {
+  for (const std::size_t size :
+       {0,   1,   2,    3,    7,    8,    9,    31,   32,   33,     255,
+        256, 257, 1023, 1024, 1025, 4095, 4096, 4097, 7919, 50'000, 104'729}) {
     expect_all_add(random_case<TypeParam>(size));
   }
 }
@@ -56,9 +57,13 @@ TYPED_TEST(Kernels, MatchTheCpuLoopAndLeaveTheGuardsUntouched) {
 TYPED_TEST(Kernels, TakeUnalignedPointers) {
   for (const std::size_t size : {1, 6, 1031}) {
     Case<TypeParam> given = random_case<TypeParam>(size);
-    for (const std::array<std::size_t, 3> offsets :
-         {std::array<std::size_t, 3>{1, 1, 1}, {3, 3, 3}, {7, 7, 7}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1},
-          {1, 2, 3}}) {
+    for (const std::array<std::size_t, 3> offsets : {std::array<std::size_t, 3>{1, 1, 1},
+                                                     {3, 3, 3},
+                                                     {7, 7, 7},
+                                                     {1, 0, 0},
+                                                     {0, 1, 0},
+                                                     {0, 0, 1},
+                                                     {1, 2, 3}}) {
       given.offsets = offsets;
       expect_all_add(given);
     }

@@ -34,7 +34,7 @@ class Modes : public gpugate::GpuTest, public testing::WithParamInterface<std::s
 
 TEST_P(Modes, MatchTheCpuLoopWithEveryKernelAndType) {
   // The last is a prime that spans several chunks.
-  for (const std::size_t size : {0, 1, 50'000, 1'200'007}) {
+  for (const std::size_t size : {0, 1, 50'000, 1'100'009}) {
     if (!IsSkipped()) {
       expect_right_with_every_kernel<float, double, __half, std::int32_t>(size);
     }

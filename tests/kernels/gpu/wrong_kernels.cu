@@ -22,20 +22,20 @@ constexpr std::size_t right_stride = std::size_t{blocks} * threads;
 
 }  // namespace
 
-const Kernel<float> drops_the_tail{
-    "drops_the_tail", [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
-      launch_until(arrays, arrays.size / 4 * 4, right_stride);
-    }};
+const Kernel<float> drops_the_tail{"drops_the_tail",
+                                   [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
+                                     launch_until(arrays, arrays.size / 4 * 4, right_stride);
+                                   }};
 
-const Kernel<float> overruns_by_one{
-    "overruns_by_one", [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
-      launch_until(arrays, arrays.size + 1, right_stride);
-    }};
+const Kernel<float> overruns_by_one{"overruns_by_one",
+                                    [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
+                                      launch_until(arrays, arrays.size + 1, right_stride);
+                                    }};
 
-const Kernel<float> strides_wrongly{
-    "strides_wrongly", [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
-      launch_until(arrays, arrays.size, right_stride + 1);
-    }};
+const Kernel<float> strides_wrongly{"strides_wrongly",
+                                    [](const Arrays<float>& arrays, const Shape&, cudaStream_t) {
+                                      launch_until(arrays, arrays.size, right_stride + 1);
+                                    }};
 
 void launch_unchecked(unsigned block_threads) {
   add_until<<<1, block_threads>>>({}, 0, 1);

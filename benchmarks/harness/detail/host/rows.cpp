@@ -42,7 +42,8 @@ void report(benchmark::State& state, const Measurement& measurement, std::size_t
     state.counters["bytes"] = measurement.bytes;
     state.counters["bytes_per_second"] = measurement.bytes / seconds;
     if (measurement.peak_bytes_per_second > 0) {
-      state.counters["peak_share"] = measurement.bytes / seconds / measurement.peak_bytes_per_second;
+      state.counters["peak_share"] =
+          measurement.bytes / seconds / measurement.peak_bytes_per_second;
     }
   }
 }

@@ -31,17 +31,17 @@ struct Build {
 };
 
 // Not inline: each file that includes this has its own.
-constexpr Build this_build{
-    GPUGATE_BUILD_TYPE, GPUGATE_NVCC_VERSION,
+constexpr Build this_build {
+  GPUGATE_BUILD_TYPE, GPUGATE_NVCC_VERSION,
 #ifdef __clang__
-    "Clang " __clang_version__,
+      "Clang " __clang_version__,
 #else
-    "GCC " __VERSION__,
+      "GCC " __VERSION__,
 #endif
 #if defined(__OPTIMIZE__) && !defined(__CUDACC_DEBUG__)
-    true,
+      true,
 #else
-    false,
+      false,
 #endif
 };
 

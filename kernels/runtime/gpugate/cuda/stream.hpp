@@ -22,7 +22,9 @@ class Stream {
 
  private:
   struct Destroy {
-    void operator()(cudaStream_t stream) const noexcept { check_release(cudaStreamDestroy(stream)); }
+    void operator()(cudaStream_t stream) const noexcept {
+      check_release(cudaStreamDestroy(stream));
+    }
   };
 
   std::unique_ptr<CUstream_st, Destroy> stream_;
