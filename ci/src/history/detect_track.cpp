@@ -101,8 +101,8 @@ void Track::measure_noise() {
   noise_ = process_spread / std::sqrt(processes);
   noise_degrees_ = (all.size() - size()) * 2 / 3;
   if (size() >= commits_that_show_noise || deviations.empty()) {
-    // The trimmed mean of the absolute value of a normal variable is 0.7 of its deviation.
-    const double between = size() < 2 ? 0 : trimmed_mean(gaps_of(levels_)) / 0.7;
+    // The trimmed mean of the absolute value of a normal variable is 0.74 of its deviation.
+    const double between = size() < 2 ? 0 : trimmed_mean(gaps_of(levels_)) / 0.74;
     noise_ = std::max(noise_, between / std::numbers::sqrt2);
     noise_degrees_ += size() / 2;
     process_spread = deviations.empty() ? noise_ : process_spread;

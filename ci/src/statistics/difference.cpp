@@ -12,7 +12,16 @@ class TrimmedSample {
  public:
   explicit TrimmedSample(std::span<const double> values) : sorted_(values.begin(), values.end()) {
     std::sort(sorted_.begin(), sorted_.end());
-    const std::size_t cut = sorted_.size() / 5;
+    const std::size_t fifth = sorted_.size() / 5;
+    const double core_begin = sorted_[fifth];
+    const double core_end = sorted_[sorted_.size() - 1 - fifth];
+    near_begin_ = core_begin - 2 * (core_end - core_begin);
+    near_end_ = core_end + 2 * (core_end - core_begin);
+    // Trimming costs degrees of freedom, so past a tenth only outliers go.
+    std::size_t cut = sorted_.size() / 10;
+    while (cut < fifth && !(is_near(sorted_[cut]) && is_near(sorted_[sorted_.size() - 1 - cut]))) {
+      ++cut;
+    }
     const auto body = std::span(sorted_).subspan(cut, sorted_.size() - 2 * cut);
     kept_ = static_cast<double>(body.size());
     lowest_ = body.front();
@@ -39,11 +48,12 @@ class TrimmedSample {
 
  private:
   [[nodiscard]] bool is_near(double value) const {
-    const double margin = 2 * (highest_ - lowest_);
-    return value >= lowest_ - margin && value <= highest_ + margin;
+    return value >= near_begin_ && value <= near_end_;
   }
 
   std::vector<double> sorted_;
+  double near_begin_ = 0;
+  double near_end_ = 0;
   double kept_ = 0;
   double lowest_ = 0;
   double highest_ = 0;

@@ -5,9 +5,10 @@
 
 namespace gpugate {
 
-// Yuen's comparison of two samples: the lowest and the highest fifth of each are left out of its
-// mean, and pulled in to the nearest kept value for its variance. It assumes independent values,
-// and survives a fifth of them being arbitrarily far off on either end.
+// Yuen's comparison of two samples: the lowest and the highest tenth of each, and up to a fifth
+// where they are outliers, are left out of its mean and pulled in to the nearest kept value for its
+// variance. It assumes independent values, and survives a fifth of them being far off on either
+// end.
 struct Difference {
   double estimate = 0;  // second minus first
   double standard_error = 0;

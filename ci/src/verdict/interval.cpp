@@ -77,6 +77,12 @@ Interval interval_of(Observations base, Observations head, const Setting& settin
   if (fewer == 1) {
     seen_error = std::max(seen_error, repetition_scatter_of(base, head) / 2);
     assume_unseen_noise(base, head, difference);
+  } else if (fewer < 5) {
+    // A few processes can agree by luck, more closely than their own repetitions allow.
+    const auto repetitions = static_cast<double>(head.front().row->repetition_seconds.size());
+    difference.standard_error = std::max(
+        difference.standard_error, repetition_scatter_of(base, head) *
+                                       std::sqrt(2 / (repetitions * static_cast<double>(fewer))));
   }
 
   const RowCharacter character = character_of(base, head, difference.spread);
