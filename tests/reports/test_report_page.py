@@ -134,8 +134,8 @@ def test_each_machine_of_a_merged_verdict_has_its_own_plots_and_peak():
         for row in samples.kernel_rows(sizes=[2**20])
     ]
     files = report_of(samples.verdict("pass", rows, machines=machines)).plot_files
-    assert b"3350 GB/s" in files["bandwidth-float-first.svg"]
-    assert b"4800 GB/s" in files["bandwidth-float-second.svg"]
+    assert b"3350 GB/s" in files["bandwidth-largest-first.svg"]
+    assert b"4800 GB/s" in files["bandwidth-largest-second.svg"]
     assert {"changes-first.svg", "changes-second.svg"} < set(files)
 
 
@@ -163,9 +163,19 @@ def test_bandwidth_is_bytes_over_the_heads_time_with_a_plot_for_each_type():
     assert list(drawn) == pytest.approx([row["bytes"] / row["head_seconds"] / 1e9 for row in own])
 
 
+def test_series_of_one_size_share_a_plot_of_bars():
+    rows = [*samples.kernel_rows(), *samples.kernel_rows(("half", "double"), sizes=[2**26])]
+    _, bars = bandwidth.draw(parse_verdict(samples.verdict("pass", rows)))
+    largest = [row for row in rows if row["tags"]["size"] == str(2**26)]
+    rates = sorted((row["bytes"] / row["head_seconds"] / 1e9 for row in largest), reverse=True)
+    assert [bar.get_width() for bar in bars.figure.axes[0].patches] == pytest.approx(rates)
+
+
 def test_a_host_bound_series_is_not_drawn_as_the_cards():
-    loop = {**samples.on_the_cpu()["benchmarks"][0], "host_bound": True}
-    _, host = bandwidth.draw(parse_verdict(samples.verdict("pass", [loop, *samples.kernel_rows()])))
+    loop = [{**row, "host_bound": True} for row in samples.on_the_cpu()["benchmarks"][:2]]
+    _, host = bandwidth.draw(
+        parse_verdict(samples.verdict("pass", [*loop, *samples.kernel_rows()]))
+    )
     assert [text.get_text() for text in host.figure.texts] == [
         "Host-bound bandwidth over size · float",
         "Example CPU",

@@ -9,7 +9,7 @@ from .canvas import PHASE_COLORS, Canvas, Plot, joined
 
 _LANE_COLORS = {**PHASE_COLORS, "copy": "teal", "fill": "amber", "migration": "purple"}
 _LANE_HEIGHT = 17
-_FINEST = 1 / 500  # of the axis: no bar is thinner, and no gap
+_FINEST = 1 / 300  # of the axis: no bar is thinner, and no gap
 
 
 def _bars(spans: list[Span], finest: float) -> list[tuple[float, float]]:
@@ -35,7 +35,11 @@ def _plot(verdict: Verdict, row: Row) -> Plot:
         f"{wording.size(row.size)} elements" if row.size else "",
         wording.count(len({span.stream for span in row.timeline}), "stream"),
     )
-    canvas = Canvas(f"Timeline · {wording.spaced(mode)}", subtitle, len(kinds) * _LANE_HEIGHT + 36)
+    canvas = Canvas(
+        f"Timeline of one traced job · {wording.spaced(mode)}",
+        subtitle,
+        len(kinds) * _LANE_HEIGHT + 36,
+    )
     axes = canvas.frame(left=90, bottom=36, right=16)
     for line, kind in enumerate(kinds):
         bars = _bars(lanes.get(kind, []), end * _FINEST)
