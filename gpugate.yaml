@@ -9,7 +9,7 @@ tests:
 
 benchmarks:
   - command: build/bin/vector_add_bench
-    quick: '^kernel/.*/float/(1048576|67108864)/|^kernel/tuned/.*/67108864/|^mode/.*/4194304/|^cpu/.*/(50000|262144|1048576)/'
+    quick: '^kernel/.*/float/(1048576|16777216|67108864)/|^kernel/tuned/.*/67108864/|^mode/.*/4194304/|^cpu/.*/(50000|262144|1048576)/'
 
 baselines: baselines
 history: .gpugate/history
