@@ -6,7 +6,7 @@
 namespace gpugate {
 namespace {
 
-// Each bound lies above the largest shift seen on H100 and H200 hosts; docs/verdict.md lists them.
+// These come from unchanged code on H100 and H200 hosts; docs/verdict.md lists them.
 constexpr double least_shift = 0.001;
 constexpr double kernel_shift_seconds = 80e-9;
 constexpr double shift_between_cards = 0.005;

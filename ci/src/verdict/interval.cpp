@@ -50,11 +50,14 @@ Difference difference_within_rounds(Observations base, Observations head) {
 }
 
 // A lone process hides the noise between processes. Assume that it is as large as the scatter of
-// the repetitions and at least 0.3%; with nothing to go by, assume 8%.
+// the repetitions and at least 0.3%, or 1% for GPU work that may cross PCIe. With nothing to go by,
+// assume 8%.
 void assume_unseen_noise(Observations base, Observations head, Difference& difference) {
   const std::size_t repetitions = std::max(base.front().row->repetition_seconds.size(),
                                            head.front().row->repetition_seconds.size());
-  double spread = std::max(std::hypot(repetition_scatter_of(base, head), 0.003), difference.spread);
+  const RowCharacter row = character_of(base, head, difference.spread);
+  const double least = row.on_gpu && row.host_bound != false ? 0.01 : 0.003;
+  double spread = std::max(std::hypot(row.repetition_scatter, least), difference.spread);
   if (repetitions >= 3) {
     difference.degrees_of_freedom = std::max<std::size_t>(2 * repetitions - 2, 8);
   } else if (difference.degrees_of_freedom < 4) {
