@@ -1,6 +1,7 @@
 #include <exception>
 #include <iostream>
 
+#include "adoption/installation.hpp"
 #include "commands.hpp"
 #include "model/error.hpp"
 
@@ -38,6 +39,7 @@ int run(int argc, char** argv) {
   CLI::App app{"A performance regression gate for CUDA code.", "gpugate"};
   app.set_version_flag("--version", "gpugate " GPUGATE_VERSION);
   app.require_subcommand(1);
+  offer_package_to_cmake();
   int exit_code = 0;
   add_commands(app, exit_code);
   try {

@@ -12,6 +12,9 @@ from team import ROWS, config, read_verdict, rows_with, times
 
 pytestmark = pytest.mark.slow
 
+# Slurm listens on the address of its host's name, so each daemon gets a host name of its own.
+AS_LOCALHOST = ("unshare", "--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh")
+
 
 def free_ports(count):
     with ExitStack() as stack:
@@ -25,7 +28,7 @@ def slurm_conf(folder):
     controller_port, node_port = free_ports(2)
     return f"""
 ClusterName=test
-SlurmctldHost={socket.gethostname().split(".")[0]}(127.0.0.1)
+SlurmctldHost=localhost
 SlurmctldPort={controller_port}
 SlurmdPort={node_port}
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
@@ -60,9 +63,9 @@ def wait_until(condition, folder):
 def cluster(tmp_path_factory):
     """The variables that lead Slurm's commands to the cluster."""
     need("sbatch", "slurmctld", "slurmd", "munged")
-    if os.geteuid() != 0:
-        pytest.skip("slurmd needs root")
     folder = tmp_path_factory.mktemp("slurm")
+    if run(*AS_LOCALHOST, "true", cwd=folder, expect=None).returncode != 0:
+        pytest.skip("the cluster needs root, with the right to make a namespace")
     (folder / "slurm.conf").write_text(slurm_conf(folder))
     (folder / "munge.key").write_bytes(os.urandom(128))
     (folder / "munge.key").chmod(0o600)
@@ -70,8 +73,8 @@ def cluster(tmp_path_factory):
 
     with ExitStack() as running:
 
-        def start(*command):
-            log = running.enter_context((folder / f"{command[0]}.log").open("w"))
+        def start(name, *command):
+            log = running.enter_context((folder / f"{name}.log").open("w"))
             daemon = subprocess.Popen(
                 command, env=clean_environment() | env, stdout=log, stderr=log
             )
@@ -83,10 +86,12 @@ def cluster(tmp_path_factory):
 
         files = (f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed"))
         # --force: the test's folder is private, where munged expects one that all users can reach.
-        start("munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files)
+        start(
+            "munged", "munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files
+        )
         wait_until((folder / "munge.socket").exists, folder)
-        start("slurmctld", "-D")
-        start("slurmd", "-D", "-N", "node")
+        start("slurmctld", *AS_LOCALHOST, "slurmctld", "-D")
+        start("slurmd", *AS_LOCALHOST, "slurmd", "-D", "-N", "node")
         wait_until(is_idle, folder)
         yield env
 

@@ -1,11 +1,21 @@
 #include "adoption/installation.hpp"
 
+#include <cstdlib>
+
 #include "storage/files.hpp"
 
 namespace gpugate {
 
 std::filesystem::path installation_prefix() {
-  return std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  std::error_code unknown;
+  return std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+}
+
+void offer_package_to_cmake() {
+  const auto package = installation_prefix() / "lib/cmake/gpugate";
+  if (std::error_code absent; std::filesystem::exists(package, absent)) {
+    ::setenv("gpugate_ROOT", package.c_str(), 0);
+  }
 }
 
 std::string read_template(const std::string& name) {

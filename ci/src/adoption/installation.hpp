@@ -8,6 +8,10 @@ namespace gpugate {
 // The folder above the running program's bin/. A build tree is laid out as an installation is.
 std::filesystem::path installation_prefix();
 
+// Lets find_package(gpugate) find this installation in every build that we start, unless the user
+// has named another.
+void offer_package_to_cmake();
+
 // The text of a file of share/gpugate/templates. Throws an `InputError` where it is missing.
 std::string read_template(const std::string& name);
 
