@@ -17,15 +17,15 @@ has() { command -v "$1" >/dev/null; }
 install_packages() {
   (($#)) || return 0
   has apt-get || give_up "missing here, by their Debian names: $*. Install them and run this again."
+  say "installing with apt-get: $*"
   local as_root=()
   if ((EUID != 0)); then
     # Without a terminal, sudo must not wait for a password.
     if ! has sudo || ! { sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; }; }; then
-      give_up "packages are missing, and this user cannot install them. As root: apt-get install $*"
+      give_up "this user cannot install packages. As root, run: apt-get install $*"
     fi
     as_root=(sudo)
   fi
-  say "installing with apt-get: $*"
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; using the lists at hand"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "$@" >&2 ||

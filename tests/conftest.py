@@ -1,6 +1,7 @@
 """Fixtures that every Python test shares."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,6 @@ def pytest_make_collect_report():
 
 def _forbid_skip(report):
     reason = report.longrepr[2]
-    if os.environ.get("GPUGATE_ALL_TOOLS") == "1" and "no GPU" not in reason:
+    if os.environ.get("GPUGATE_ALL_TOOLS") == "1" and not re.search(r"no GPU(?! code)", reason):
         report.outcome = "failed"
         report.longrepr = f"GPUGATE_ALL_TOOLS=1 forbids this skip. {reason}"

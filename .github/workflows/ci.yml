@@ -18,7 +18,7 @@ env:
 jobs:
   cpu:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     permissions:
       contents: read
     steps:
@@ -26,6 +26,7 @@ jobs:
         with:
           persist-credentials: false
       - run: ci/test
+      - run: ci/test -m slow
       - run: ci/lint
 
   gpu-pull-request:

@@ -1,9 +1,9 @@
 #include <exception>
 #include <iostream>
 
-#include "adoption/installation.hpp"
 #include "commands.hpp"
 #include "model/error.hpp"
+#include "system/installation.hpp"
 
 namespace gpugate::cli {
 namespace {

@@ -1,7 +1,7 @@
 # gpugate for GitLab CI. Copy this to .gitlab-ci.yml, or include it from there.
-# The runner needs a GPU, your build's tools, and gpugate on its PATH. For the comment and the
-# history, set the masked variable GPUGATE_TOKEN to a project access token with the scope `api`:
-# a Reporter's can comment, a Developer's can also push the branch gpugate-history.
+# The runner needs a GPU, your build's tools, and gpugate on its PATH.
+# Set two masked variables to project access tokens: GPUGATE_TOKEN, for the comment (Reporter,
+# scope api), and the protected GPUGATE_HISTORY_TOKEN (Developer, scope write_repository).
 gpugate:
   tags: [gpu]
   timeout: 1h

@@ -20,7 +20,7 @@ def clean_environment():
     kept = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(OUTER_VARIABLES) and name != "GPUGATE_TOKEN"
+        if not name.startswith(OUTER_VARIABLES) and not name.endswith("_TOKEN")
     }
     identity = {
         f"GIT_{role}_{field}": value

@@ -53,3 +53,9 @@ def test_the_token_is_offered_to_the_jobs_own_server_alone(team):
     job = team.github(False) | {"GITHUB_SERVER_URL": "http://elsewhere.invalid"}
     _, output = push_run(team, job, "first", expect=2)
     assert "could not read Username" in output
+
+
+def test_the_default_branch_pushes_with_its_own_token(team):
+    job = team.gitlab(False)
+    push_run(team, job | {"GPUGATE_HISTORY_TOKEN": job["GPUGATE_TOKEN"], "GPUGATE_TOKEN": "x"}, "a")
+    assert team.history_files() == ["card/a.json"]

@@ -1,5 +1,6 @@
 """Runs the commands of the CI files as their services would, against the mock service."""
 
+import json
 import re
 import shutil
 
@@ -98,6 +99,20 @@ def test_github_judges_a_pull_request_against_its_merge_base(team, github_jobs, 
     summary = (report / "summary.md").read_text()
     assert summary in job["GITHUB_STEP_SUMMARY"].read_text()
     assert summary in team.service.comments[0]["body"]
+
+
+@pytest.mark.parametrize("in_queue", [False, True])
+def test_a_merge_commit_is_compared_with_the_tip_that_it_merges_into(team, in_queue):
+    team.propose({"notes.txt": ""})
+    tip = git(team.work, "rev-parse", "main")
+    git(team.work, "merge", "--quiet", "--no-edit", "change")
+    git(team.work, "push", "--quiet", "origin", "HEAD:refs/heads/merged")
+    clone, job = team.check_out("merged"), team.github()
+    if in_queue:
+        job["GITHUB_BASE_REF"] = ""
+        job["GITHUB_EVENT_PATH"].write_text(json.dumps({"merge_group": {"base_sha": tip}}))
+    run(team.gpugate, "ci", "check", cwd=clone, env=job)
+    assert tip[:7] in read_verdict(clone / "build/report")["reference"]
 
 
 def test_github_records_main_and_warns_where_it_is_inconclusive(team, github_jobs):

@@ -77,7 +77,9 @@ def test_each_public_header_compiles_alone(prefix, repository, tmp_path):
     consumer = repository / "tests/adoption/consumer"
     run("cmake", "-S", consumer, "-B", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", ".", cwd=tmp_path)
-    assert len(list(tmp_path.rglob("*.hpp.cpp.o"))) == len(list(prefix.glob("include/**/*.hpp"))) > 0
+    assert (
+        len(list(tmp_path.rglob("*.hpp.cpp.o"))) == len(list(prefix.glob("include/**/*.hpp"))) > 0
+    )
 
 
 def test_the_cuda_example_builds_from_the_package_alone(prefix, tmp_path):

@@ -7,12 +7,12 @@
 
 #include <fmt/format.h>
 
-#include "adoption/installation.hpp"
 #include "config/config.hpp"
 #include "evidence/cuobjdump.hpp"
 #include "model/error.hpp"
 #include "model/wording.hpp"
 #include "outputs/python.hpp"
+#include "system/installation.hpp"
 #include "system/nvidia_smi.hpp"
 #include "system/subprocess.hpp"
 

@@ -6,12 +6,12 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "adoption/first_config.hpp"
-#include "adoption/installation.hpp"
 #include "config/config.hpp"
 #include "model/error.hpp"
 #include "model/wording.hpp"
 #include "storage/files.hpp"
 #include "system/git.hpp"
+#include "system/installation.hpp"
 #include "system/shell.hpp"
 
 namespace gpugate {
@@ -53,7 +53,8 @@ std::string service_of(const ProjectPlace& place) {
 
 // Fits a template to a project with no GPU code, or in a subfolder of its repository.
 std::string fitted_template(const std::string& name, const ProjectPlace& place) {
-  auto text = read_template(name);
+  const auto file = installation_prefix() / "share/gpugate/templates" / name;
+  auto text = read_text(file);
   if (!place.uses_cuda) {
     boost::replace_all(text, " On a machine with no GPU, remove --require-gpu.", "");
     boost::replace_all(text, " --require-gpu", "");
@@ -66,7 +67,7 @@ std::string fitted_template(const std::string& name, const ProjectPlace& place) 
     if (shell_quote(folder) != folder || folder.find_first_of(":,@%") != std::string::npos) {
       throw InputError(fmt::format(
           "{}: a CI file would have to quote this folder's name; pass --ci none, and start from {}",
-          printable(folder), (installation_prefix() / "share/gpugate/templates" / name).string()));
+          printable(folder), file.string()));
     }
     for (const std::string command : {"ci check", "ci publish", "ci pre-push"}) {
       boost::replace_all(text, "gpugate " + command,

@@ -11,6 +11,8 @@
 namespace gpugate {
 namespace {
 
+constexpr const char* history_token_variable = "GPUGATE_HISTORY_TOKEN";
+
 std::string variable(const char* name) { return environment_value(name).value_or(""); }
 
 std::string event_field(const nlohmann::json& event, const char* path) {
@@ -57,11 +59,6 @@ Job gitlab_job() {
   const auto branch = variable("CI_COMMIT_BRANCH");
   job.on_default_branch = !branch.empty() && branch == variable("CI_DEFAULT_BRANCH");
   job.page_url = variable("CI_JOB_URL");
-  // The runner writes its own token, which may not push, into the address of `origin`.
-  if (const auto url = variable("CI_PROJECT_URL");
-      !url.empty() && !variable(token_variable).empty()) {
-    job.remote = url + ".git";
-  }
   return job;
 }
 
@@ -75,7 +72,19 @@ Job take_job_from_environment() {
     job = gitlab_job();
   }
   job.token = trimmed(variable(token_variable));
+  // GitLab can keep a token from unprotected branches, but only under a name of its own.
+  if (const auto token = variable(history_token_variable);
+      job.on_default_branch && !token.empty()) {
+    job.token = trimmed(token);
+  }
+  // GitLab's runner writes its own token, which may not push, into the address of `origin`.
+  if (const auto url = variable("CI_PROJECT_URL"); job.service == Service::gitlab &&
+                                                   job.on_default_branch && !job.token.empty() &&
+                                                   !url.empty()) {
+    job.remote = url + ".git";
+  }
   ::unsetenv(token_variable);
+  ::unsetenv(history_token_variable);
   return job;
 }
 

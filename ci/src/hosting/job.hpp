@@ -26,7 +26,8 @@ struct Job {
   std::string summary_file;  // GitHub's job summary
 };
 
-// Reads the environment, and takes the token out of it, so that no build or benchmark inherits it.
+// Reads the environment, and takes the tokens out of it, so that no build or benchmark inherits
+// them.
 Job take_job_from_environment();
 
 }  // namespace gpugate

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "system/installation.hpp"
 #include "system/subprocess.hpp"
 
 namespace gpugate {
@@ -40,8 +41,7 @@ std::vector<std::filesystem::path> python_candidates() {
 }  // namespace
 
 std::filesystem::path find_report_package() {
-  const std::filesystem::path prefix =
-      std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  const std::filesystem::path prefix = installation_prefix();
   const std::filesystem::path installed = prefix / "share/gpugate/python";
   // A checkout that was moved with its build folder has lost the link.
   for (const std::filesystem::path& folder : {installed, prefix.parent_path() / "reports"}) {

@@ -1,8 +1,6 @@
-#include "adoption/installation.hpp"
+#include "system/installation.hpp"
 
 #include <cstdlib>
-
-#include "storage/files.hpp"
 
 namespace gpugate {
 
@@ -16,10 +14,6 @@ void offer_package_to_cmake() {
   if (std::error_code absent; std::filesystem::exists(package, absent)) {
     ::setenv("gpugate_ROOT", package.c_str(), 0);
   }
-}
-
-std::string read_template(const std::string& name) {
-  return read_text(installation_prefix() / "share/gpugate/templates" / name);
 }
 
 }  // namespace gpugate

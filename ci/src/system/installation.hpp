@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
 namespace gpugate {
 
@@ -11,8 +10,5 @@ std::filesystem::path installation_prefix();
 // Lets find_package(gpugate) find this installation in every build that we start, unless the user
 // has named another.
 void offer_package_to_cmake();
-
-// The text of a file of share/gpugate/templates. Throws an `InputError` where it is missing.
-std::string read_template(const std::string& name);
 
 }  // namespace gpugate
