@@ -16,7 +16,8 @@ if(NOT GPUGATE_CUPTI_INCLUDE_DIR)
   return()
 endif()
 
-target_sources(gpugate_tracing PRIVATE cupti_library.cpp cupti_records.cpp devices.cpp session.cpp)
+target_sources(gpugate_tracing PRIVATE
+  cupti_library.cpp cupti_records.cpp devices.cpp program_events.cpp session.cpp)
 target_include_directories(gpugate_tracing SYSTEM PRIVATE
   "${GPUGATE_CUPTI_INCLUDE_DIR}" ${CUDAToolkit_INCLUDE_DIRS})
 cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH toolkit)

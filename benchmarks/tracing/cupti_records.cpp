@@ -142,6 +142,7 @@ std::optional<Activity> read_unified_memory(const CUpti_ActivityUnifiedMemoryCou
 
 std::optional<Activity> read_record(const CUpti_Activity& record) {
   switch (record.kind) {
+    case CUPTI_ACTIVITY_KIND_KERNEL:
     case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
       return read_kernel(as<CUpti_ActivityKernel9>(record));
     case CUPTI_ACTIVITY_KIND_MEMCPY:

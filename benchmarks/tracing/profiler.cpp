@@ -17,6 +17,7 @@
 #include <thread>
 
 #include "tracing/activity.hpp"
+#include "tracing/program_events.hpp"
 #include "tracing/session.hpp"
 
 namespace gpugate::tracing {
@@ -93,8 +94,8 @@ void flush_until_finished() {
   }
 }
 
-bool managed_memory_is_off() {
-  const char* const value = std::getenv("GPUGATE_NO_MANAGED");
+bool is_set(const char* variable) {
+  const char* const value = std::getenv(variable);
   return value != nullptr && std::string_view(value) == "1";
 }
 
@@ -112,8 +113,10 @@ void start() {
          std::to_string(profiler().process) + R"(,"program":)" +
          json_string(program_invocation_short_name) + "}\n");
   try {
-    profiler().session.emplace(log_batch);
-    Session::follow_driver(!managed_memory_is_off(), log_gap);
+    profiler().session.emplace(log_batch, is_set("GPUGATE_PROFILE_CONCURRENT")
+                                              ? KernelTiming::concurrent
+                                              : KernelTiming::serial);
+    follow_program(!is_set("GPUGATE_NO_MANAGED"), log_gap);
     std::thread(flush_until_finished).detach();
   } catch (const std::exception& error) {
     log_gap(error.what());

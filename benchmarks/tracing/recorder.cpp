@@ -77,7 +77,8 @@ struct Recorder::State {
 Recorder::Recorder() : state_(std::make_unique<State>()) {
   try {
     wait_for_devices();  // a missing driver is a clearer reason than CUPTI's error for it
-    state_->session.emplace([this](Batch batch) { state_->inbox.add(std::move(batch)); });
+    state_->session.emplace([this](Batch batch) { state_->inbox.add(std::move(batch)); },
+                            KernelTiming::concurrent);
   } catch (const TracingUnavailable& error) {
     state_->gaps.push_back(std::string("no benchmark was traced: ") + error.what());
   }

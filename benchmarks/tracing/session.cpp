@@ -1,7 +1,5 @@
 #include "tracing/session.hpp"
 
-#include <cupti_runtime_cbid.h>
-
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -14,18 +12,17 @@
 namespace gpugate::tracing {
 namespace {
 
-// The plain KERNEL kind would run kernels one at a time, and so hide their overlap.
-constexpr std::array traced_kinds{
-    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-    CUPTI_ACTIVITY_KIND_MEMCPY2,           CUPTI_ACTIVITY_KIND_MEMSET,
-    CUPTI_ACTIVITY_KIND_RUNTIME,           CUPTI_ACTIVITY_KIND_DRIVER};
+constexpr std::array other_kinds{CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2,
+                                 CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_RUNTIME,
+                                 CUPTI_ACTIVITY_KIND_DRIVER};
 constexpr std::size_t buffer_bytes = std::size_t{1} << 20;
 
 // CUPTI's buffer callbacks carry no user data, so what they need is global.
 struct Receiver {
   std::mutex mutex;
   Session::Sink sink;
-  void (*report_gap)(const std::string&) = nullptr;
+  std::mutex kernel_mutex;  // apart, since enabling a kind may deliver buffers
+  CUpti_ActivityKind kernel_kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
 };
 
 Receiver& receiver() {
@@ -64,7 +61,8 @@ void CUPTIAPI take_buffer(CUcontext context, std::uint32_t stream, std::uint8_t*
 }
 
 void stop_tracing() {
-  for (const auto kind : traced_kinds) {
+  cupti().cuptiActivityDisable(receiver().kernel_kind);
+  for (const auto kind : other_kinds) {
     cupti().cuptiActivityDisable(kind);
   }
   Session::flush_all();
@@ -72,41 +70,9 @@ void stop_tracing() {
   receiver().sink = nullptr;
 }
 
-void start_unified_memory_counters() {
-  std::vector<CUpti_ActivityUnifiedMemoryCounterConfig> counters;
-  for (const auto kind : {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
-                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH,
-                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD,
-                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT,
-                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT}) {
-    counters.push_back(
-        {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES, kind, 0, 1});
-  }
-  constexpr std::string_view what = "count unified memory's migrations and page faults";
-  require(cupti().cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size()),
-          what);
-  require(cupti().cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER), what);
-}
-
-void CUPTIAPI on_driver_event(void* /*user*/, CUpti_CallbackDomain domain, CUpti_CallbackId /*id*/,
-                              const void* data) {
-  if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) {
-    if (static_cast<const CUpti_CallbackData*>(data)->callbackSite == CUPTI_API_ENTER) {
-      Session::flush_finished();
-    }
-    return;
-  }
-  // The counters can be set up only now: after the driver has started, before the first context.
-  try {
-    start_unified_memory_counters();
-  } catch (const TracingUnavailable& error) {
-    receiver().report_gap(error.what());
-  }
-}
-
 }  // namespace
 
-Session::Session(Sink sink) {
+Session::Session(Sink sink, KernelTiming timing) {
   const Cupti& library = cupti();
   {
     const std::lock_guard lock(receiver().mutex);
@@ -114,10 +80,13 @@ Session::Session(Sink sink) {
       throw TracingUnavailable("this process is being traced already");
     }
     receiver().sink = std::move(sink);
+    receiver().kernel_kind = timing == KernelTiming::serial ? CUPTI_ACTIVITY_KIND_KERNEL
+                                                            : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
   }
   try {
     require(library.cuptiActivityRegisterCallbacks(lend_buffer, take_buffer), "start");
-    for (const auto kind : traced_kinds) {
+    require(library.cuptiActivityEnable(receiver().kernel_kind), "start tracing");
+    for (const auto kind : other_kinds) {
       require(library.cuptiActivityEnable(kind), "start tracing");
     }
   } catch (const TracingUnavailable&) {
@@ -138,22 +107,12 @@ std::uint64_t Session::now_ns() {
   return time;
 }
 
-void Session::follow_driver(bool count_unified_memory, void (*report_gap)(const std::string&)) {
-  receiver().report_gap = report_gap;
-  constexpr std::string_view what = "follow device resets and unified memory";
-  try {
-    CUpti_SubscriberHandle subscriber = nullptr;
-    require(cupti().cuptiSubscribe(&subscriber, on_driver_event, nullptr), what);
-    require(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,
-                                        CUPTI_RUNTIME_TRACE_CBID_cudaDeviceReset_v3020),
-            what);
-    if (count_unified_memory) {
-      require(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
-                                          CUPTI_CBID_RESOURCE_CU_INIT_FINISHED),
-              what);
-    }
-  } catch (const TracingUnavailable& error) {
-    report_gap(error.what());
+void Session::let_kernels_overlap() {
+  const std::lock_guard lock(receiver().kernel_mutex);
+  if (std::exchange(receiver().kernel_kind, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) ==
+      CUPTI_ACTIVITY_KIND_KERNEL) {
+    cupti().cuptiActivityDisable(CUPTI_ACTIVITY_KIND_KERNEL);
+    require(cupti().cuptiActivityEnable(receiver().kernel_kind), "trace kernels that overlap");
   }
 }
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "tracing/activity.hpp"
@@ -22,13 +21,21 @@ struct Batch {
   std::size_t lost = 0;  // dropped by CUPTI, or not finished when they were flushed
 };
 
+// CUPTI times kernels in one of two ways.
+enum class KernelTiming : std::uint8_t {
+  // Kernels can overlap, but code is added to each block, which slows a kernel of many small ones.
+  concurrent,
+  // The code is untouched, but kernels run one at a time.
+  serial,
+};
+
 // Traces the whole process for as long as it lives. CUPTI allows one at a time.
 class Session {
  public:
   // Called on any thread, one call at a time. It must not call CUDA.
   using Sink = std::function<void(Batch)>;
 
-  explicit Session(Sink sink);  // throws `TracingUnavailable`
+  Session(Sink sink, KernelTiming timing);  // throws `TracingUnavailable`
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -41,10 +48,8 @@ class Session {
   // On the clock of the activities.
   static std::uint64_t now_ns();
 
-  // For a session that starts inside the driver's own start-up: keeps the records that a device
-  // reset would lose, and counts unified memory's migrations and faults if asked to. Where either
-  // is impossible, `report_gap` is told why, perhaps later.
-  static void follow_driver(bool count_unified_memory, void (*report_gap)(const std::string&));
+  // Goes over from serial timing; otherwise it does nothing. Throws `TracingUnavailable`.
+  static void let_kernels_overlap();
 };
 
 }  // namespace gpugate::tracing

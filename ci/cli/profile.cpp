@@ -28,17 +28,15 @@ std::vector<std::string> words_after_separator() {
 }  // namespace
 
 void add_profile(CLI::App& app, int& exit_code) {
-  struct Options {
-    std::string trace = "gpugate-trace.json";
-    std::vector<std::string> argv;
-  };
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ProfileRequest>();
   CLI::App* command =
       app.add_subcommand("profile", "Sum up what any CUDA program does, as nvprof did");
-  command->add_option("--trace", options->trace, "Where to write the trace for Perfetto")
+  command->add_option("--trace", options->trace_file, "Where to write the trace for Perfetto")
       ->type_name("FILE")
       ->check([](const std::string& path) { return path.empty() ? "it is empty" : ""; })
       ->capture_default_str();
+  command->add_flag("--concurrent-kernels", options->concurrent_kernels,
+                    "Let kernels overlap from the start, not from the first stream or graph");
   command->add_option("PROGRAM", options->argv, "The program and its arguments, after --")
       ->required();
   command->footer(
@@ -49,10 +47,11 @@ Examples:
   gpugate profile -- ./vector_add 1000000
   gpugate profile --trace train.json -- python3 train.py --steps 10)");
   command->callback([options, &exit_code] {
-    const auto words = words_after_separator();
-    const bool starts_with_program = !words.empty() && words.front() == options->argv.front();
-    exit_code =
-        run_profiled(starts_with_program ? words : options->argv, options->trace, std::cout);
+    if (const auto words = words_after_separator();
+        !words.empty() && words.front() == options->argv.front()) {
+      options->argv = words;
+    }
+    exit_code = run_profiled(*options, std::cout);
   });
 }
 

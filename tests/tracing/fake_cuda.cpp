@@ -36,7 +36,8 @@ struct Fake {
   std::vector<std::uint8_t> records;
   std::size_t dropped = 0;
   bool refusing = false;
-  bool tells_of_start = false;
+  std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>> followed;
+  void* subscriber_data = nullptr;
   CUpti_BuffersCallbackRequestFunc request = nullptr;
   CUpti_BuffersCallbackCompleteFunc complete = nullptr;
   CUpti_CallbackFunc subscriber = nullptr;
@@ -60,7 +61,16 @@ void log_record(CUpti_ActivityKind kind, Record record) {
   }
 }
 
+void tell(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+  if (fake().followed.contains({domain, id})) {
+    fake().subscriber(fake().subscriber_data, domain, id, data);
+  }
+}
+
 void log_call(CUpti_CallbackId id) {
+  CUpti_CallbackData call{.callbackSite = CUPTI_API_ENTER};
+  cuptiGetCallbackName(CUPTI_CB_DOMAIN_RUNTIME_API, id, &call.functionName);
+  tell(CUPTI_CB_DOMAIN_RUNTIME_API, id, &call);
   log_record(CUPTI_ACTIVITY_KIND_RUNTIME, CUpti_ActivityAPI{.cbid = id});
 }
 
@@ -74,24 +84,26 @@ void start_driver() {
   if (const char* path = std::getenv("CUDA_INJECTION64_PATH")) {
     reinterpret_cast<int (*)()>(dlsym(dlopen(path, RTLD_NOW), "InitializeInjection"))();
   }
-  if (fake().tells_of_start) {
-    fake().subscriber(nullptr, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED,
-                      nullptr);
-  }
+  tell(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED, nullptr);
 }
+
+bool kernels_can_overlap() { return !fake().enabled.contains(CUPTI_ACTIVITY_KIND_KERNEL); }
+
+void create_stream() { log_call(CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreate_v3020); }
 
 void launch(const char* symbol, int blocks, int threads, int registers) {
   log_call(CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000);
-  log_record(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-             KernelRecord{.registersPerThread = static_cast<std::uint16_t>(registers),
-                          .streamId = 7,
-                          .gridX = blocks,
-                          .gridY = 1,
-                          .gridZ = 1,
-                          .blockX = threads,
-                          .blockY = 1,
-                          .blockZ = 1,
-                          .name = symbol});
+  log_record(
+      kernels_can_overlap() ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_KERNEL,
+      KernelRecord{.registersPerThread = static_cast<std::uint16_t>(registers),
+                   .streamId = 7,
+                   .gridX = blocks,
+                   .gridY = 1,
+                   .gridZ = 1,
+                   .blockX = threads,
+                   .blockY = 1,
+                   .blockZ = 1,
+                   .name = symbol});
 }
 
 void copy_in(std::uint64_t bytes, bool pinned) {
@@ -186,14 +198,15 @@ CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemo
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*) {
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void* data) {
+  fake().subscriber_data = data;
   fake().subscriber = callback;
   return CUPTI_SUCCESS;
 }
 
 CUptiResult cuptiEnableCallback(std::uint32_t, CUpti_SubscriberHandle, CUpti_CallbackDomain domain,
-                                CUpti_CallbackId) {
-  fake().tells_of_start |= domain == CUPTI_CB_DOMAIN_RESOURCE;
+                                CUpti_CallbackId id) {
+  fake().followed.emplace(domain, id);
   return CUPTI_SUCCESS;
 }
 
@@ -201,9 +214,13 @@ CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, 
   static const auto* const names = new std::map<std::uint32_t, const char*>{
       {CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, "cudaLaunchKernel_v7000"},
       {CUPTI_RUNTIME_TRACE_CBID_cudaMemcpy_v3020, "cudaMemcpy_v3020"},
+      {CUPTI_RUNTIME_TRACE_CBID_cudaStreamCreate_v3020, "cudaStreamCreate_v3020"},
       {CUPTI_RUNTIME_TRACE_CBID_cudaEventQuery_v3020, "cudaEventQuery_v3020"},
       {CUPTI_RUNTIME_TRACE_CBID_cudaStreamSynchronize_ptsz_v7000,
        "cudaStreamSynchronize_ptsz_v7000"}};
+  if (domain != CUPTI_CB_DOMAIN_DRIVER_API && !names->contains(id)) {
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  }
   *name = domain == CUPTI_CB_DOMAIN_DRIVER_API ? "cuCtxSynchronize" : names->at(id);
   return CUPTI_SUCCESS;
 }

@@ -15,10 +15,14 @@ void start_driver();
 
 void launch(const char* symbol, int blocks, int threads, int registers);
 void copy_in(std::uint64_t bytes, bool pinned);
+void create_stream();
 void synchronize_stream();
 void query_event();
 void touch_managed_memory();
 void drop_record();
+
+// False while CUPTI times kernels one at a time.
+bool kernels_can_overlap();
 
 // Makes CUPTI refuse to trace, as it does under another profiler.
 void refuse(bool refusing);

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <iostream>
 #include <string_view>
 
 #include "fake_cuda.hpp"
@@ -17,6 +18,12 @@ int main(int argc, char** argv) {
   fake_cuda::copy_in(4000, false);
   fake_cuda::launch("_Z3addIfEvPT_", 4, 256, 16);
   fake_cuda::touch_managed_memory();
+  if (ending == "stream") {
+    const bool before = fake_cuda::kernels_can_overlap();
+    fake_cuda::create_stream();
+    fake_cuda::launch("_Z3addIfEvPT_", 4, 256, 16);
+    std::cout << "overlap " << before << ' ' << fake_cuda::kernels_can_overlap() << '\n';
+  }
   if (ending == "kill") {
     return std::raise(SIGKILL);
   }

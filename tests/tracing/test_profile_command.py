@@ -69,6 +69,13 @@ def test_leaves_unified_memory_alone_where_it_is_switched_off(profile, program):
     assert "Unified" not in profile("--", program, GPUGATE_NO_MANAGED="1").stdout
 
 
+def test_times_kernels_untouched_until_the_program_could_overlap_them(profile, program):
+    output = profile("--", program, "stream").stdout
+    assert "overlap 0 1" in output
+    assert row(output, "add<float>")[3] == "2"
+    assert "overlap 1 1" in profile("--concurrent-kernels", "--", program, "stream").stdout
+
+
 def test_adds_up_child_processes(profile, program):
     output = profile("--", "sh", "-c", '"$0" & "$0"; wait', program).stdout
     assert len(re.findall(r"\(process \d+\)", output)) == 2

@@ -47,6 +47,14 @@ def test_profile_counts_the_copies_of_a_plain_program(gpugate, programs, tmp_pat
     assert "Incomplete" not in output
 
 
+def test_profile_lets_kernels_on_two_streams_run_together(gpugate, programs, tmp_path):
+    trace = tmp_path / "trace.json"
+    run_on_gpu(gpugate, "profile", "--trace", trace, "--", programs / "meeting_kernels")
+    events = json.loads(trace.read_text())["traceEvents"]
+    kernels = [event["name"] for event in events if event.get("cat") == "kernel"]
+    assert kernels == ["alone", "meet", "meet"]
+
+
 def test_recorder_keeps_what_each_piece_of_work_did(programs, tmp_path):
     path = tmp_path / "evidence.json"
     run_on_gpu(programs / "traced_work", path)

@@ -92,6 +92,17 @@ Evidence code_in(const std::filesystem::path& file, const CodeQuery& query) {
   }
 }
 
+// CUPTI reports no local memory even for a kernel that spills.
+void fill_in_local_memory(Evidence& evidence) {
+  for (auto& [row, trace] : evidence.traces) {
+    for (auto& kernel : trace.kernels) {
+      if (const auto code = evidence.code.find(kernel.name); code != evidence.code.end()) {
+        kernel.local_bytes = std::max(kernel.local_bytes, code->second.stack_bytes);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void add_compiled_code(Evidence& evidence, const std::filesystem::path& program,
@@ -104,9 +115,10 @@ void add_compiled_code(Evidence& evidence, const std::filesystem::path& program,
   for (const auto& file : with_own_libraries(program)) {
     merge_evidence(evidence, code_in(file, query));
     if (!query.names.empty() && std::ranges::all_of(query.names, is_read)) {
-      return;
+      break;
     }
   }
+  fill_in_local_memory(evidence);
 }
 
 }  // namespace gpugate

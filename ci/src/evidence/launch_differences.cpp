@@ -144,12 +144,6 @@ Differences compare_kernel(const KernelUse& base, const KernelUse& head) {
   const bool other_code = has_code ? base.code->hash != head.code->hash
                                    : renamed || base.main->registers != head.main->registers;
   Differences found = has_code ? code_differences(*base.code, *head.code) : Differences{};
-  if (!has_code && head.main->local_bytes > base.main->local_bytes) {
-    found.push_back(
-        {DifferenceKind::spills,
-         fmt::format("local memory, which holds spills, went from {} to {} bytes a thread",
-                     base.main->local_bytes, head.main->local_bytes)});
-  }
   compare_resources(*base.main, *head.main, found);
   compare_amounts(base, head, other_code, found);
   return found;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -104,14 +105,15 @@ ProcessProfile read_profile_log(std::istream& log, const std::string& source) {
   return process;
 }
 
-int run_profiled(const std::vector<std::string>& argv, const std::filesystem::path& trace_file,
-                 std::ostream& out) {
+int run_profiled(const ProfileRequest& request, std::ostream& out) {
+  const auto& [argv, trace_file, concurrent_kernels] = request;
   constexpr int exit_signalled = 128;
   require_writable(trace_file);
   const TemporaryFolder logs;
   const Command command{.argv = argv,
                         .env = {{"CUDA_INJECTION64_PATH", find_profiler_library().string()},
-                                {"GPUGATE_PROFILE_DIR", logs.path().string()}},
+                                {"GPUGATE_PROFILE_DIR", logs.path().string()},
+                                {"GPUGATE_PROFILE_CONCURRENT", concurrent_kernels ? "1" : "0"}},
                         .output = ChildOutput::interactive};
   CommandResult result;
   try {

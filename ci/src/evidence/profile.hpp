@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <istream>
 #include <ostream>
 #include <string>
@@ -31,9 +30,14 @@ std::string profile_summary(const Profile& profile);
 // In the Trace Event format, which Perfetto and chrome://tracing open.
 std::string chrome_trace(const Profile& profile);
 
+struct ProfileRequest {
+  std::vector<std::string> argv;
+  std::string trace_file = "gpugate-trace.json";
+  bool concurrent_kernels = false;  // from the start, not only once the program could use them
+};
+
 // Runs a command under the profiler library, prints the summary to `out` and writes the trace.
 // Returns the command's exit code, or 128 plus its signal, as a shell does.
-int run_profiled(const std::vector<std::string>& argv, const std::filesystem::path& trace_file,
-                 std::ostream& out);
+int run_profiled(const ProfileRequest& request, std::ostream& out);
 
 }  // namespace gpugate

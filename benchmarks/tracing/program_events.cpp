@@ -1,0 +1,99 @@
+#include "tracing/program_events.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "tracing/cupti_library.hpp"
+#include "tracing/session.hpp"
+
+namespace gpugate::tracing {
+namespace {
+
+constexpr std::string_view following = "follow the program's calls";
+
+// Kernels on the default stream run one at a time anyway. `_ptsz` marks the calls of a program
+// that has a default stream for each thread, and a `LaunchKernelEx` may overlap the kernel before.
+bool can_lead_to_overlap(std::string_view function) {
+  return std::ranges::any_of(
+      std::array{"StreamCreate", "GraphInstantiate", "LaunchKernelEx", "_ptsz"},
+      [&](const char* part) { return function.find(part) != std::string_view::npos; });
+}
+
+bool is_reset(std::string_view function) { return function.starts_with("cudaDeviceReset"); }
+
+void start_unified_memory_counters() {
+  std::vector<CUpti_ActivityUnifiedMemoryCounterConfig> counters;
+  for (const auto kind : {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT,
+                          CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT}) {
+    counters.push_back(
+        {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES, kind, 0, 1});
+  }
+  constexpr std::string_view what = "count unified memory's migrations and page faults";
+  require(cupti().cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size()),
+          what);
+  require(cupti().cuptiActivityEnable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER), what);
+}
+
+void on_call(const CUpti_CallbackData& call) {
+  if (call.callbackSite != CUPTI_API_ENTER) {
+    return;
+  }
+  if (is_reset(call.functionName)) {
+    Session::flush_finished();
+  } else {
+    Session::let_kernels_overlap();
+  }
+}
+
+void CUPTIAPI on_event(void* report_gap, CUpti_CallbackDomain domain, CUpti_CallbackId /*id*/,
+                       const void* data) {
+  try {
+    if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+      // They can be set up only now: after the driver has started, before the first context.
+      start_unified_memory_counters();
+    } else {
+      on_call(*static_cast<const CUpti_CallbackData*>(data));
+    }
+  } catch (const TracingUnavailable& error) {
+    reinterpret_cast<GapReporter>(report_gap)(error.what());
+  }
+}
+
+// By name, since the CUPTI that was loaded may know more functions than our headers do.
+void follow_calls(CUpti_SubscriberHandle subscriber, CUpti_CallbackDomain domain) {
+  constexpr CUpti_CallbackId most_functions = 2048;
+  for (CUpti_CallbackId id = 1; id < most_functions; ++id) {
+    const char* name = nullptr;
+    if (cupti().cuptiGetCallbackName(domain, id, &name) == CUPTI_SUCCESS && name != nullptr &&
+        (is_reset(name) || can_lead_to_overlap(name))) {
+      require(cupti().cuptiEnableCallback(1, subscriber, domain, id), following);
+    }
+  }
+}
+
+}  // namespace
+
+void follow_program(bool count_unified_memory, GapReporter report_gap) {
+  try {
+    CUpti_SubscriberHandle subscriber = nullptr;
+    require(cupti().cuptiSubscribe(&subscriber, on_event, reinterpret_cast<void*>(report_gap)),
+            following);
+    follow_calls(subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
+    follow_calls(subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
+    if (count_unified_memory) {
+      require(cupti().cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                                          CUPTI_CBID_RESOURCE_CU_INIT_FINISHED),
+              following);
+    }
+  } catch (const TracingUnavailable& error) {
+    report_gap(error.what());
+    Session::let_kernels_overlap();
+  }
+}
+
+}  // namespace gpugate::tracing
