@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
-#include <set>
 
 #include "check/comparison.hpp"
 #include "check/drill_list.hpp"
@@ -55,10 +54,15 @@ Drill unchanged_drill(const std::vector<Drill>& drills, int number) {
   return {.name = fmt::format("unchanged-{}", number), .expected = Outcome::pass, .filter = filter};
 }
 
-std::set<std::string> causes_in(const Verdict& verdict) {
-  std::set<std::string> causes;
+// Each once, and the likeliest of a row first.
+std::vector<std::string> causes_in(const Verdict& verdict) {
+  std::vector<std::string> causes;
   for (const auto& row : verdict.benchmarks) {
-    causes.insert(row.causes.begin(), row.causes.end());
+    for (const auto& cause : row.causes) {
+      if (std::ranges::count(causes, cause) == 0) {
+        causes.push_back(cause);
+      }
+    }
   }
   return causes;
 }

@@ -117,12 +117,16 @@ void compare_amounts(const KernelUse& base, const KernelUse& head, bool other_co
   }
 }
 
-void compare_resources(const KernelLaunches& base, const KernelLaunches& head, Differences& found) {
+void compare_resources(const KernelLaunches& base, const KernelLaunches& head, bool other_code,
+                       Differences& found) {
   std::string occupancy = occupancy_change(base, head);  // said once, with its likeliest reason
   if (base.block != head.block) {
-    found.push_back({DifferenceKind::block_size,
-                     fmt::format("block size went from {} to {} threads{}", shape_text(base.block),
-                                 shape_text(head.block), std::exchange(occupancy, {}))});
+    // Other code often has a block size of its own, which is a lesser suspect if it costs no warps.
+    const auto kind =
+        other_code && occupancy.empty() ? DifferenceKind::resources : DifferenceKind::block_size;
+    found.push_back(
+        {kind, fmt::format("block size went from {} to {} threads{}", shape_text(base.block),
+                           shape_text(head.block), std::exchange(occupancy, {}))});
   }
   if (base.shared_bytes != head.shared_bytes) {
     found.push_back(
@@ -144,7 +148,7 @@ Differences compare_kernel(const KernelUse& base, const KernelUse& head) {
   const bool other_code = has_code ? base.code->hash != head.code->hash
                                    : renamed || base.main->registers != head.main->registers;
   Differences found = has_code ? code_differences(*base.code, *head.code) : Differences{};
-  compare_resources(*base.main, *head.main, found);
+  compare_resources(*base.main, *head.main, other_code, found);
   compare_amounts(base, head, other_code, found);
   return found;
 }

@@ -91,6 +91,12 @@ TEST_F(Explain, NamesABlockSizeWithoutTheGridThatFollowsFromIt) {
       ElementsAre("block size went from 256 to 32 threads, and occupancy fell from 100% to 50%"));
 }
 
+TEST_F(Explain, PutsChangedCodeBeforeABlockSizeThatCostsNoOccupancy) {
+  code.hash = "02";
+  trace.kernels[0].block[0] = 1024;
+  EXPECT_THAT(causes(), ElementsAre(StartsWith("code changed"), StartsWith("block size")));
+}
+
 TEST_F(Explain, NamesPageableMemoryBeforeTheOverlapThatItEnds) {
   trace.copies[1].source = "pageable";
   trace.overlap = 0;
