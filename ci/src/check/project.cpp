@@ -1,6 +1,6 @@
 #include "check/project.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wordexp.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "check/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/machine_class.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "readers/google_benchmark.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "runner/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <regex>

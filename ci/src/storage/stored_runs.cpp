@@ -1,6 +1,6 @@
 #include "storage/stored_runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "system/card_turn.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "system/git.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

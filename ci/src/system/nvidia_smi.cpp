@@ -1,6 +1,6 @@
 #include "system/nvidia_smi.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "system/temporary_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdlib>

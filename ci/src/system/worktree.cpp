@@ -1,6 +1,6 @@
 #include "system/worktree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <system_error>
