@@ -12,6 +12,7 @@
 #include "model/wording.hpp"
 #include "storage/files.hpp"
 #include "storage/json.hpp"
+#include "system/installation.hpp"
 #include "system/interrupt.hpp"
 #include "system/subprocess.hpp"
 #include "system/temporary_folder.hpp"
@@ -20,7 +21,7 @@ namespace gpugate {
 namespace {
 
 std::filesystem::path find_profiler_library() {
-  const auto prefix = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  const auto prefix = installation_prefix();
   for (const char* folder : {"lib", "lib64"}) {
     if (auto library = prefix / folder / "gpugate/libgpugate_profiler.so"; exists(library)) {
       return library;
