@@ -25,4 +25,7 @@ policy:
     - {match: 'mode/mapped/*', blind_limit: 30%}
     - {match: 'mode/pipelined/*', blind_limit: 30%}
     - {match: 'mode/p*/kernel/*', blind_limit: 10%}
+    - {match: 'copy/*host*', blind_limit: 100%}
+    - {match: 'allocate/*', blind_limit: 100%}
+    - {match: 'launch/round_trip/*', blind_limit: 100%}
     - {match: 'cpu/*', blind_limit: 100%}

@@ -31,7 +31,7 @@ void add_tuned(const Arrays<T>& arrays, const Shape& shape, cudaStream_t stream)
   };
   const PackSplit split = split_into_packs(offset(arrays.out), arrays.size, sizeof(T));
   // Large blocks stream best, but a small array needs small ones to reach every multiprocessor.
-  const Grid grid = grid_for(shape, split.packs, split.packs < (1U << 17) ? 128 : 768);
+  const Grid grid = grid_for(shape, split.packs, split.packs < (1U << 17) ? 256 : 768);
   const bool aligned =
       offset(arrays.a) == offset(arrays.out) && offset(arrays.b) == offset(arrays.out);
   const auto kernel = aligned ? tuned_kernel<T, true> : tuned_kernel<T, false>;

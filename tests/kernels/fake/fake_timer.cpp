@@ -18,6 +18,7 @@ void launch_clock_probe(Signals* signals, cudaStream_t stream) {
 }  // namespace gpugate::harness
 
 // NOLINTBEGIN(readability-*): the names are CUDA's.
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 cudaError_t cudaEventCreate(cudaEvent_t*) { return cudaSuccess; }
 cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 

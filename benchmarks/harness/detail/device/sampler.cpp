@@ -49,6 +49,10 @@ void Sampler::prepare(const Timing& timing) {
 
 void Sampler::flush_if_cold(const Timing& timing) {
   if (timing.cache == Cache::cold) {
+    // Lines that a kernel asked L2 to keep would outlast the fill.
+    if (cuda::attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0) {
+      cuda::check(cudaCtxResetPersistingL2Cache());
+    }
     cuda::check(cudaMemsetAsync(l2_filler_.data(), 0, l2_filler_.bytes(), stream()));
   }
 }
