@@ -1,5 +1,5 @@
 if(NOT TARGET benchmark::benchmark)
-  find_package(benchmark 1.7 REQUIRED)
+  find_package(benchmark 1.6.1 REQUIRED)
 endif()
 
 add_library(gpugate_harness STATIC)

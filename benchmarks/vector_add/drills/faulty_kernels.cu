@@ -4,7 +4,7 @@
 
 namespace vector_add::drills {
 
-constexpr unsigned threads = 1024;
+constexpr unsigned threads = block_threads;
 constexpr std::size_t lanes = Pack<float>::size;
 constexpr unsigned packs_in_flight = 8;
 // Two such blocks leave a thread 32 registers. Smaller cards hold one, which leaves it 64.

@@ -6,6 +6,9 @@
 
 namespace vector_add::drills {
 
+// Of the healthy kernel and the faulty ones alike, so that each drill changes one thing.
+inline constexpr unsigned block_threads = 1024;
+
 // Both give right sums, slowly. They take arrays on a 16-byte boundary.
 void add_uncoalesced(const Arrays<float>& arrays, cudaStream_t stream);
 void add_spilling(const Arrays<float>& arrays, cudaStream_t stream);

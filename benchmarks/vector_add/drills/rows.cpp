@@ -14,9 +14,10 @@ namespace {
 namespace cuda = gpugate::cuda;
 
 void launch_with(Fault fault, Arrays<float> arrays, cudaStream_t stream) {
+  const Shape shape{.threads = block_threads};
   switch (fault) {
     case Fault::lost_vectorisation:
-      return add_per_element(arrays, {}, stream);
+      return add_per_element(arrays, shape, stream);
     case Fault::uncoalesced:
       return add_uncoalesced(arrays, stream);
     case Fault::spills:
@@ -25,9 +26,9 @@ void launch_with(Fault fault, Arrays<float> arrays, cudaStream_t stream) {
       return add_tuned(arrays, {.threads = 32}, stream);
     case Fault::wrong_tail:
       arrays.size -= arrays.size % 4;
-      return add_tuned(arrays, {}, stream);
+      return add_tuned(arrays, shape, stream);
     default:
-      return add_tuned(arrays, {}, stream);
+      return add_tuned(arrays, shape, stream);
   }
 }
 
