@@ -117,6 +117,8 @@ def test_a_merge_commit_is_compared_with_the_tip_that_it_merges_into(team, in_qu
 
 def test_github_records_main_and_warns_where_it_is_inconclusive(team, github_jobs):
     for recorded in (1, 2):
+        commit(team.work)
+        git(team.work, "push", "--quiet", "origin", "main")
         steps = github_jobs["record"]["steps"]
         code, log, (report,) = run_github_steps(steps, team.check_out("main"), team.github(False))
         assert read_verdict(report)["verdict"] == "inconclusive"  # no baseline is stored
