@@ -19,6 +19,9 @@ constexpr std::size_t commits_that_show_noise = 8;
 // A history tries every stretch against its neighbour, so it meets the machine's rarest shifts.
 constexpr double longer_wandering = 1.5;
 
+// From here, nine gaps in ten are the machine's even with a step or two among them.
+constexpr std::size_t commits_that_show_shifts = 16;
+
 std::vector<double> gaps_of(const std::vector<double>& levels) {
   std::vector<double> gaps;
   for (std::size_t index = 1; index < levels.size(); ++index) {
@@ -109,6 +112,12 @@ void Track::measure_noise() {
   }
   character_ = character_of({}, all, process_spread);
   character_.seconds = std::exp(median(levels_));
+  // Beside a GPU, copies sit still and then jump for good, so there a steady past proves nothing.
+  if (size() >= commits_that_show_shifts && !character_.on_gpu) {
+    std::vector<double> gaps = gaps_of(levels_);
+    std::ranges::sort(gaps);
+    shifts_seen_ = 3 * gaps[(gaps.size() - 1) * 9 / 10];
+  }
   if (size() > 1 && median(gaps_of(levels_)) == 0) {
     // A commit's own repetitions show the timer's tick; a step between commits does not.
     for (const TrackPoint& point : points_) {
@@ -146,7 +155,8 @@ std::optional<Shift> Track::shift_between(Stretch before, Stretch after, double 
                        std::max(difference.standard_error, commit_error);
   const Setting setting =
       setting_of(processes_in(points_, before), processes_in(points_, after), false);
-  const double reach = noise + tick_ + longer_wandering * shift_allowance(character_, setting);
+  const double allowance = longer_wandering * shift_allowance(character_, setting);
+  const double reach = noise + tick_ + std::min(allowance, shifts_seen_.value_or(allowance));
 
   // Between cards, the interval covers the change both as read and as corrected by the control.
   const auto correction_of = [this](Stretch stretch) {

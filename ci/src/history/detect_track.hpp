@@ -67,6 +67,7 @@ class Track {
   double noise_ = 0;
   std::size_t noise_degrees_ = 0;
   double tick_ = 0;
+  std::optional<double> shifts_seen_;  // between neighbouring commits; it caps the allowance
   RowCharacter character_;
 };
 

@@ -116,6 +116,20 @@ TEST(Detect, AllowsForTheHostsShifts) {
   EXPECT_THAT(changes_in(series_of(copy, step_at(20, 1))), ElementsAre("step 20"));
 }
 
+TEST(Detect, TakesACpusShiftsFromItsOwnHistory) {
+  const auto on_a_cpu = [](const Noise& noise, int rows, double change) {
+    return series_of(copies({.noise = noise, .host_bound = {}}, rows), [=](int at, Runner& runner) {
+      runner.fingerprint.gpu = "none";
+      runner.has_control = false;
+      return normal(0.001)(runner.random) + (at >= 12 ? change : 0);
+    });
+  };
+  EXPECT_THAT(changes_in(on_a_cpu(normal(0.003), 1, 0.03)), ElementsAre("step 12"));
+  for (const Noise& noise : {normal(0.003), heavy_tails(0.01), two_modes(0.002, 0.03, 0.4)}) {
+    EXPECT_THAT(changes_in(on_a_cpu(noise, 50, 0)), IsEmpty());
+  }
+}
+
 TEST(Detect, TellsAnotherCardFromAnotherKernel) {
   const auto on_changing_cards = [](double change) {
     return series_of(quiet_kernel, [change](int commit, Runner& runner) {
