@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <fstream>
+#include <optional>
+#include <sstream>
 #include <string>
+#include <vector>
 
 namespace gpugate {
 namespace {
@@ -41,6 +44,51 @@ std::string cmake_compilers(const std::filesystem::path& cache) {
   return compilers;
 }
 
+bool mentions_optimisation(std::istream& lines) {
+  const auto levels = {"-O1", "-O2", "-O3", "-Os", "-Oz", "-Ofast", "-O "};
+  for (std::string line; std::getline(lines, line);) {
+    line += ' ';
+    if (std::ranges::any_of(levels, [&](auto level) { return line.find(level) != line.npos; })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Ninja's or Make's files, which hold the flags that the project itself adds.
+std::vector<std::filesystem::path> flag_files(const std::filesystem::path& build) {
+  std::vector<std::filesystem::path> files{build / "build.ninja"};
+  std::ifstream targets(build / "CMakeFiles/TargetDirectories.txt");
+  for (std::string folder; std::getline(targets, folder);) {
+    files.push_back(std::filesystem::path(folder) / "flags.make");
+  }
+  std::erase_if(files, [](const auto& file) { return !std::ifstream(file).is_open(); });
+  return files;
+}
+
+// Known only for a Debug build, and for one of no type, to which CMake adds no optimisation.
+std::optional<bool> is_optimized(const std::filesystem::path& cache, const Fingerprint& facts) {
+  const bool is_debug = facts.build_type == "Debug";
+  // nvcc optimises device code unless it is told not to.
+  const bool is_plain = facts.build_type.empty() && !facts.compiler.starts_with("nvcc") &&
+                        cmake_value(cache, "CMAKE_CONFIGURATION_TYPES:STRING=").empty();
+  if (!is_debug && !is_plain) {
+    return std::nullopt;
+  }
+  const auto files = flag_files(cache.parent_path());
+  std::istringstream cached(cmake_value(cache, "CMAKE_CXX_FLAGS:STRING=") + ' ' +
+                            cmake_value(cache, "CMAKE_CXX_FLAGS_DEBUG:STRING="));
+  if (mentions_optimisation(cached)) {
+    return true;
+  }
+  const bool project_optimizes = std::ranges::any_of(files, [](const auto& file) {
+    std::ifstream lines(file);
+    return mentions_optimisation(lines);
+  });
+  // The flag may belong to another target, so it proves nothing.
+  return is_debug || (!files.empty() && !project_optimizes) ? std::optional(false) : std::nullopt;
+}
+
 }  // namespace
 
 Fingerprint build_facts_of(const std::filesystem::path& program) {
@@ -54,14 +102,7 @@ Fingerprint build_facts_of(const std::filesystem::path& program) {
     }
     facts.compiler = cmake_compilers(cache);
     facts.build_type = cmake_value(cache, "CMAKE_BUILD_TYPE:STRING=");
-    // Under any other type the flags may come from anywhere, so nothing is claimed.
-    const auto flags = cmake_value(cache, "CMAKE_CXX_FLAGS:STRING=") +
-                       cmake_value(cache, "CMAKE_CXX_FLAGS_DEBUG:STRING=");
-    const auto levels = {"-O1", "-O2", "-O3", "-Os", "-Ofast"};
-    if (facts.build_type == "Debug") {
-      facts.optimized = std::ranges::any_of(
-          levels, [&](const char* level) { return flags.find(level) != std::string::npos; });
-    }
+    facts.optimized = is_optimized(cache, facts);
     break;
   }
   return facts;

@@ -8,8 +8,14 @@
 namespace gpugate {
 namespace {
 
-Fingerprint facts_under(const std::string& settings) {
+Fingerprint facts_under(const std::string& settings, const std::string& flag_file = "",
+                        const std::string& flags = "") {
   const TemporaryFolder build;
+  write_file(build.path() / "CMakeFiles/TargetDirectories.txt",
+             (build.path() / "bench.dir").string() + '\n');
+  if (!flag_file.empty()) {
+    write_file(build.path() / flag_file, flags);
+  }
   write_file(build.path() / "CMakeCache.txt",
              settings +
                  "\nCMAKE_CACHE_MAJOR_VERSION:INTERNAL=3\nCMAKE_CACHE_MINOR_VERSION:INTERNAL="
@@ -30,6 +36,15 @@ TEST(BuildFacts, CallADebugBuildUnoptimisedUnlessItsFlagsOptimise) {
   EXPECT_EQ(facts_under("CMAKE_BUILD_TYPE:STRING=Debug").optimized, false);
   EXPECT_EQ(facts_under("CMAKE_BUILD_TYPE:STRING=Debug\nCMAKE_CXX_FLAGS:STRING=-O2").optimized,
             true);
+}
+
+TEST(BuildFacts, CallABuildOfNoTypeUnoptimisedUnlessTheProjectAddsFlags) {
+  const std::string no_type = "CMAKE_BUILD_TYPE:STRING=";
+  for (const char* file : {"build.ninja", "bench.dir/flags.make"}) {
+    EXPECT_EQ(facts_under(no_type, file, "FLAGS = -Wall -O0\n").optimized, false);
+    EXPECT_EQ(facts_under(no_type, file, "FLAGS = -Wall -O3\n").optimized, std::nullopt);
+  }
+  EXPECT_EQ(facts_under(no_type).optimized, std::nullopt);
 }
 
 }  // namespace
