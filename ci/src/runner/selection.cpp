@@ -7,9 +7,13 @@
 
 #include "model/error.hpp"
 #include "model/machine_class.hpp"
+#include "storage/text.hpp"
 
 namespace gpugate {
 namespace {
+
+// The matcher recurses on every character.
+constexpr std::size_t longest_filtered_name_bytes = 8192;
 
 // In the extended flavour, a backslash before any other character is an error.
 std::string regex_escaped(std::string_view name) {
@@ -34,6 +38,10 @@ NameFilter::NameFilter(const std::string& text, std::string_view origin)
   const std::string source = text.substr(negated_ ? 1 : 0);
   try {
     finds_ = [source, regex = std::regex(source, std::regex::extended)](const std::string& name) {
+      if (name.size() > longest_filtered_name_bytes) {
+        throw InputError(fmt::format("{}: a filter takes names of up to {} bytes", excerpt(name),
+                                     longest_filtered_name_bytes));
+      }
       return name == source || std::regex_search(name, regex);
     };
   } catch (const std::regex_error&) {

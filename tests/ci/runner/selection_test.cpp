@@ -75,6 +75,12 @@ TEST(Shards, HoldEveryNameOnceAndAreAboutEven) {
   }
 }
 
+TEST(NameFilter, RefusesANameThatWouldOverflowTheStack) {
+  const NameFilter filter("x.*y", "--filter");
+  EXPECT_FALSE(filter.takes('x' + std::string(8191, 'z')));
+  EXPECT_THROW(static_cast<void>(filter.takes(std::string(200'000, 'x'))), InputError);
+}
+
 TEST(Shards, CountFromOne) {
   EXPECT_EQ(parse_shard("2/8").index, 2);
   EXPECT_EQ(parse_shard("8/8").count, 8);
