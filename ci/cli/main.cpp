@@ -47,6 +47,9 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : exit_bad_input;
   }
+  if (!std::cout.flush()) {
+    throw InputError("cannot write to the standard output; is the disk full?");
+  }
   return exit_code;
 }
 

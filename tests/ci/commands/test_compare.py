@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -144,3 +145,11 @@ def test_history_names_the_first_subfolder_on_the_new_level(gpugate, tmp_path):
     (change,) = json.loads(done.stdout)["changes"]
     assert (change["name"], change["at"]) == ("a", "c12")
     assert change["change"] == pytest.approx(0.3, abs=0.01)
+
+
+def test_a_verdict_that_cannot_be_printed_is_no_pass(gpugate, base):
+    with Path("/dev/full").open("w") as full:
+        command = [gpugate, "compare", base, base]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert done.returncode == 2
+    assert "cannot write" in done.stderr
