@@ -12,6 +12,7 @@
 #include "model/error.hpp"
 #include "model/machine_class.hpp"
 #include "readers/readers.hpp"
+#include "runner/build_facts.hpp"
 #include "runner/result_folder.hpp"
 #include "system/git.hpp"
 #include "system/progress.hpp"
@@ -29,8 +30,15 @@ struct Reference {
   std::vector<std::string> notes;
 };
 
+// A launcher, as in `sh -c "..."`, is one file on both sides and may still start each side's own.
 bool runs_the_same_file(const Program& base, const Program& head) {
-  return base.argv.size() == 1 && base.argv == head.argv && file_of(base) == file_of(head);
+  const auto file = file_of(head);
+  const auto last_operand = std::find_if(head.argv.rbegin(), head.argv.rend() - 1,
+                                         [](const auto& word) { return !word.starts_with('-'); });
+  const bool may_launch = last_operand != head.argv.rend() - 1 && *last_operand != file.string();
+  std::error_code ignored;
+  return base.argv == head.argv && std::filesystem::equivalent(file_of(base), file, ignored) &&
+         (!may_launch || !build_facts_of(file).compiler.empty());
 }
 
 class Check {
@@ -50,6 +58,7 @@ class Check {
                                         : resolve_commit(root, options.against);
     }
     if (!options.baseline.empty()) {
+      require_outside_results(options.baseline);
       use_stored(options.baseline, read_side(options.baseline));
     }
   }
@@ -81,6 +90,20 @@ class Check {
   }
 
  private:
+  void require_outside_results(const std::filesystem::path& reference) const {
+    std::error_code ignored;
+    const auto real = std::filesystem::canonical(reference, ignored);
+    for (const auto& folder : {head_.folder, base_.folder}) {
+      if (std::filesystem::equivalent(folder, real, ignored) ||
+          std::filesystem::equivalent(folder, real.parent_path(), ignored)) {
+        throw InputError(fmt::format(
+            "--baseline {}: this run would replace those results; copy them elsewhere, or give "
+            "another --out",
+            reference.string()));
+      }
+    }
+  }
+
   Comparison measure() {
     build_base();
     Session session(project_.host, base_, head_, project_.scope, project_.effort);
@@ -91,6 +114,7 @@ class Check {
     if (options_.against.empty() && options_.baseline.empty()) {
       find_reference(session);
     }
+    doubt_silent_base_programs(session);
     Comparison comparison =
         compare_in(session, project_, reference_.kind, std::move(reference_.stored));
     Verdict& verdict = comparison.verdict;
@@ -150,6 +174,7 @@ class Check {
       return;
     }
     reference_.kind = ReferenceKind::commit;
+    base_has_own_config_ = built.has_own_config;
     base_.programs = std::move(built.programs);
     const auto shared =
         std::ranges::find_first_of(base_.programs, head_.programs, runs_the_same_file);
@@ -157,6 +182,18 @@ class Check {
       reference_.doubts.push_back(
           fmt::format("both sides ran the same file, {}; build it inside the project's folder",
                       file_of(*shared).string()));
+    }
+  }
+
+  // Their rows would read `new`, and pass unjudged. The head's config may name a program that the
+  // base does not have yet.
+  void doubt_silent_base_programs(const Session& session) {
+    for (const SuiteProgram& one : session.base().programs) {
+      if (reference_.kind == ReferenceKind::commit && one.rows.empty() &&
+          (base_has_own_config_ || std::filesystem::exists(file_of(one.program)))) {
+        reference_.doubts.push_back(fmt::format(
+            "the base's {} did not list its benchmarks, so they were not compared", one.label));
+      }
     }
   }
 
@@ -219,6 +256,7 @@ class Check {
   Reference reference_;
   std::optional<Worktree> tree_;
   std::optional<Fingerprint> machine_;
+  bool base_has_own_config_ = false;
 };
 
 }  // namespace

@@ -4,16 +4,21 @@
 
 #include <algorithm>
 #include <iostream>
+#include <set>
+#include <string_view>
 #include <utility>
 
 #include "evidence/explain.hpp"
+#include "model/error.hpp"
 #include "model/wording.hpp"
 #include "outputs/formats.hpp"
+#include "outputs/history_json.hpp"
 #include "outputs/report.hpp"
 #include "runner/selection.hpp"
 #include "storage/side_machine.hpp"
 #include "system/progress.hpp"
 #include "system/shell.hpp"
+#include "verdict/rules.hpp"
 
 namespace gpugate {
 namespace {
@@ -27,6 +32,29 @@ void add_run_failures(Verdict& verdict, const Session& session) {
   for (const auto& failure : session.base().failures) {
     (excused ? verdict.notes : verdict.failures).push_back("the base failed: " + failure);
   }
+}
+
+// The programs list every row, so a pattern is known to be dead however few rows were run.
+void note_dead_patterns(Verdict& verdict, const Session& session, const Side& base,
+                        const Policy& policy) {
+  std::set<std::string_view> names;
+  for (const Suite* suite : {&session.head(), &session.base()}) {
+    for (const auto& program : suite->programs) {
+      if (program.rows.empty() && suite == &session.head()) {
+        return;  // its names are unknown
+      }
+      for (const auto& row : program.rows) {
+        names.insert(row.name);
+      }
+    }
+  }
+  for (const auto& process : base.processes) {
+    for (const auto& row : process.rows) {
+      names.insert(row.name);
+    }
+  }
+  const auto notes = unmatched_patterns(policy, {names.begin(), names.end()});
+  verdict.notes.insert(verdict.notes.begin(), notes.begin(), notes.end());
 }
 
 // Identical builds cannot regress, so whatever differs is the machine's noise and blocks nothing.
@@ -61,6 +89,15 @@ void excuse_noise(Verdict& verdict, const Side& base) {
   }
 }
 
+bool is_history_json(const std::filesystem::path& file) {
+  try {
+    read_history_json(file);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Comparison compare_in(Session& session, const Project& project, ReferenceKind kind, Side base) {
@@ -89,6 +126,9 @@ Comparison compare_in(Session& session, const Project& project, ReferenceKind ki
   verdict.no_gpu_checked = !has_gpu(machine_of(result.head.processes));
   if (kind == ReferenceKind::same_build) {
     excuse_noise(verdict, result.base);
+  }
+  if (project.checks_patterns) {
+    note_dead_patterns(verdict, session, result.base, options.policy);
   }
   explain(verdict, result.base, result.head, options.policy.renames);
   add_run_failures(verdict, session);
@@ -190,10 +230,13 @@ int deliver(const Verdict& verdict, const std::optional<History>& history,
 }
 
 void remove_report(const std::filesystem::path& folder) {
-  for (const char* name :
-       {"verdict.json", "report.html", "summary.md", "junit.xml", "history.json"}) {
-    std::error_code ignored;
+  std::error_code ignored;
+  for (const char* name : {"verdict.json", "report.html", "summary.md", "junit.xml"}) {
     std::filesystem::remove(folder / name, ignored);
+  }
+  // Not every report has one, so a file of this name may be the user's.
+  if (is_history_json(folder / "history.json")) {
+    std::filesystem::remove(folder / "history.json", ignored);
   }
 }
 

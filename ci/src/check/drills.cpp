@@ -185,9 +185,8 @@ int run_drills(const DrillOptions& options) {
   config.policy.waivers.clear();
   config.policy.renames.clear();
   config.policy.removals.clear();
-  MeasureOptions measure = options.measure;
-  measure.filter = "all";  // the config's patterns are for another program, and need not match
-  const Project project = open_project(measure, config);
+  Project project = open_project(options.measure, config);
+  project.checks_patterns = false;
   const Program program =
       program_from(options.program.empty() ? default_drill_program(config) : options.program);
   const CardTurn turn(project.host.card);

@@ -132,7 +132,7 @@ JudgeOptions judge_options(const Project& project, const Session& session) {
           .interleaved = !session.base().programs.empty(),
           .selected = session.selected(),
           .shard_count = project.scope.shard.value_or(Shard{}).count,
-          .filtered = !project.scope.filter.empty()};
+          .filtered = true};  // `compare_in` holds the patterns against every listed row
 }
 
 std::optional<std::string> missing_gpu(const Project& project, const Fingerprint& machine) {
@@ -162,7 +162,7 @@ std::optional<std::string> empty_choice(const Project& project, const Session& s
   if (count_under(project.scope.full) > 0) {
     return std::nullopt;  // they are in other shards
   }
-  if (project.scope.filter.empty() || project.scope.filter == "all") {
+  if (project.scope.filter.empty()) {
     return fmt::format("{}: its filter matches no benchmark",
                        session.head().programs.front().program.origin);
   }

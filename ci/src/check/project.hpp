@@ -33,6 +33,7 @@ struct Project {
   Host host;
   Scope scope;
   Effort effort;
+  bool checks_patterns = true;  // false where the policy was written for other programs
 };
 
 // The named file, or else gpugate.yaml in the working folder or one above it.

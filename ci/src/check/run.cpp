@@ -74,7 +74,6 @@ int compare_two_programs(const Project& project, const RunOptions& options) {
   }
   Verdict verdict;
   {  // the card is free again before the report is drawn
-
     Session session(project.host, base, head, project.scope, project.effort);
     verdict =
         compare_programs(session, project, ReferenceKind::results, "program " + base.label).verdict;
@@ -86,8 +85,10 @@ int compare_two_programs(const Project& project, const RunOptions& options) {
 }
 
 Project project_for(const MeasureOptions& options, bool names_programs) {
-  return open_project(options, names_programs ? config_or_defaults(options.config)
-                                              : required_config(options.config));
+  Project project = open_project(options, names_programs ? config_or_defaults(options.config)
+                                                         : required_config(options.config));
+  project.checks_patterns = !names_programs || !options.config.empty();
+  return project;
 }
 
 }  // namespace

@@ -127,6 +127,7 @@ BuiltCommit build_commit(Worktree& tree, const Config& head, const std::string& 
   const bool reused = tree.is_shared() || tree.check_out(commit);
   BuiltCommit built;
   const Config config = config_in(tree, head, built.notes);
+  built.has_own_config = config.file != head.file;
   if (!std::filesystem::is_directory(config.root)) {
     return {.problem = fmt::format("it has no folder {}", head.root.filename().string())};
   }

@@ -17,6 +17,7 @@ struct BuiltCommit {
   std::vector<Program> programs;  // none where it did not build
   std::string problem;            // then why
   std::vector<std::string> notes;
+  bool has_own_config = false;
 };
 
 // Builds a commit by its own config, or by the head's where it has none.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 #include <set>
 #include <sstream>
 
@@ -32,27 +33,44 @@ std::string without_digits(std::string line) {
   return line;
 }
 
+bool has_space(const std::string& line) { return line.find(' ') != std::string::npos; }
+
+bool may_be_chatter(const std::string& line) {
+  return has_space(line) || line.find('/') == std::string::npos;
+}
+
 // What a program prints when no benchmark matches is its own chatter, with a time in it perhaps.
 void drop_chatter(std::vector<std::string>& lines, Command command) {
   command.argv.emplace_back("--benchmark_filter=^$");
+  const auto unfiltered = listed_lines(run_command(command).out);
+  const bool obeys_filter = unfiltered.size() < lines.size();
   std::set<std::string> chatter;
-  for (const auto& line : listed_lines(run_command(command).out)) {
-    if (line.find(' ') != std::string::npos) {
-      chatter.insert(without_digits(line));
+  for (const auto& line : unfiltered) {
+    if (obeys_filter || has_space(line)) {
+      chatter.insert(has_space(line) ? without_digits(line) : line);
     }
   }
-  std::erase_if(lines, [&](const auto& line) { return chatter.contains(without_digits(line)); });
+  std::erase_if(lines, [&](const std::string& line) {
+    return chatter.contains(has_space(line) ? without_digits(line) : line);
+  });
 }
 
 }  // namespace
 
 std::filesystem::path file_of(const Program& program) {
-  std::error_code ignored;
+  const auto place_of = [&](const std::string& word) {
+    return (program.cwd / word).lexically_normal();
+  };
   const auto& first = program.argv.front();
-  for (const auto& word : program.argv) {
-    if (first.find('/') != std::string::npos ||
-        std::filesystem::is_regular_file(program.cwd / word, ignored)) {
-      return (program.cwd / word).lexically_normal();
+  const bool is_path = first.find('/') != std::string::npos;
+  // A tool of the system, such as /usr/bin/taskset, only starts the program.
+  const bool is_tool = first.starts_with("/usr/bin/") || first.starts_with("/bin/");
+  if (is_path && !is_tool) {
+    return place_of(first);
+  }
+  for (const auto& word : program.argv | std::views::drop(is_tool ? 1 : 0)) {
+    if (std::error_code ignored; std::filesystem::is_regular_file(place_of(word), ignored)) {
+      return place_of(word);
     }
   }
   return find_program(first).value_or(first);
@@ -106,8 +124,7 @@ Listing list_benchmarks(const Program& program, Seconds timeout) {
     return {.problem = ending_sentence(program, result)};
   }
   Listing listing{.benchmarks = listed_lines(result.out), .elapsed = result.elapsed};
-  if (std::ranges::any_of(listing.benchmarks,
-                          [](const auto& line) { return line.find(' ') != std::string::npos; })) {
+  if (std::ranges::any_of(listing.benchmarks, may_be_chatter)) {
     drop_chatter(listing.benchmarks, command);
   }
   if (listing.benchmarks.empty()) {

@@ -10,7 +10,7 @@
 #include "runner/build_facts.hpp"
 #include "runner/selection.hpp"
 #include "storage/text.hpp"
-#include "verdict/pattern.hpp"
+#include "verdict/rules.hpp"
 
 namespace gpugate {
 namespace {
@@ -93,16 +93,11 @@ class RowChoice {
   }
 
   [[nodiscard]] std::string head_name_of(const std::string& name) const {
-    for (const auto& rename : scope_.renames) {
-      const auto new_name = in_head_.contains(name) ? std::nullopt : renamed(rename, name);
-      if (new_name) {
-        return *new_name;
-      }
-    }
-    return name;
+    return in_head_.contains(name) ? name : name_after_renames(name, renames_);
   }
 
   Scope scope_;
+  Policy renames_{.renames = scope_.renames};
   NameFilter filter_;
   std::map<std::string, bool> in_head_;
   std::set<std::string> in_base_;

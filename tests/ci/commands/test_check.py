@@ -165,3 +165,35 @@ def test_a_closed_output_costs_neither_the_report_nor_the_clean_up(rig):
         gate.stderr.read()
     assert (rig.root / "build/report/verdict.json").exists()
     assert list(rig.scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("narrowing", [[], ["--filter=small"], ["--shard=1/2"], ["--shard=2/2"]])
+def test_only_a_pattern_that_no_listed_row_matches_is_reported(rig, narrowing):
+    limits = [{"match": match, "threshold": "1%"} for match in ("add/large", "add/small", "gone")]
+    rig.configure(quick="small", policy={"limits": limits})
+    [note] = [note for note in rig.check(*narrowing, code=0)["notes"] if "pattern" in note]
+    assert 'gpugate.yaml:1: the limit pattern "gone"' in note
+
+
+def test_results_given_as_the_baseline_are_never_replaced(rig):
+    rig.check(code=0)
+    folder = rig.root / "build/report/results/head"
+    files = {file: file.read_text() for file in folder.iterdir()}
+    for reference in (folder, min(files)):
+        assert "would replace" in rig.run("check", "--baseline", reference, code=2).stderr
+    rig.check("--baseline", folder, "--out=other", code=0)
+    assert {file: file.read_text() for file in folder.iterdir()} == files
+
+
+def test_a_foreign_history_json_in_the_reports_folder_is_kept(rig):
+    (rig.root / "out").mkdir()
+    (rig.root / "out/history.json").write_text('{"mine": 1}')
+    rig.check("--out=out", code=0)
+    assert (rig.root / "out/history.json").read_text() == '{"mine": 1}'
+
+
+def test_a_banner_of_one_word_is_not_blamed_for_a_crash(rig):
+    rig.tool("chatty", 'echo Starting; exec scripted "$@"')
+    rig.configure(benchmarks=["chatty build/bench.json"])
+    rig.benchmark({"add/1": "crash", "add/2": 1e-3})
+    assert rig.check(code=4)["outcomes"] == {"add/1": "error", "add/2": "same"}

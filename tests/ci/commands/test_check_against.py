@@ -164,3 +164,45 @@ def test_shards_share_one_build_and_merge_with_every_row_once(rig):
     merged = json.loads(rig.run("merge", *parts, "--format=json", code=4).stdout)
     assert merged["failures"] == []
     assert sorted(row["name"] for row in merged["benchmarks"]) == ["add", "copy", "gone"]
+
+
+def test_a_row_renamed_twice_is_judged_in_whichever_shard_it_falls(rig):
+    rig.benchmark({f"first/{n}": 1e-3 for n in range(6)})
+    rig.commit()
+    renames = [{"from": "first/*", "to": "second/*"}, {"from": "second/*", "to": "last/*"}]
+    rig.configure(policy={"renames": renames})
+    rig.benchmark({f"last/{n}": 2e-3 for n in range(6)})
+    outcomes = against(rig, "--shard=1/2", code=1)["outcomes"]
+    assert set(outcomes.values()) == {"slower"}
+
+
+def test_a_base_program_that_cannot_start_does_not_pass_as_new(rig):
+    rig.configure(benchmarks=["scripted build/bench.json", "scripted build/untracked.json"])
+    rig.commit()
+    rig.benchmark({"sum": 1e-3}, name="untracked")
+    assert "did not list its benchmarks" in against(rig, code=3)["headline"]
+
+
+def test_a_program_that_only_the_heads_config_knows_is_new(rig):
+    (rig.root / "gpugate.yaml").unlink()
+    rig.commit()
+    rig.configure(benchmarks=["scripted build/bench.json", "./later"])
+    rig.benchmark({"sum": 1e-3}, name="later")
+    (rig.root / "later").write_text('#!/bin/sh\nexec scripted later.json "$@"\n')
+    (rig.root / "later").chmod(0o755)
+    assert against(rig, code=0)["outcomes"]["sum"] == "new"
+
+
+@pytest.mark.parametrize("command", ["{}", "{} --size=3", "/usr/bin/env {} --size=3"])
+def test_one_file_on_both_sides_does_not_pass(rig, command):
+    rig.tool("outside", f'exec scripted {rig.root}/bench.json "$@"')
+    rig.configure(benchmarks=[command.format(rig.tools / "outside")])
+    rig.commit()
+    rig.benchmark(ROWS | {"add": 2e-3})
+    assert "both sides ran the same file" in against(rig, code=3)["headline"]
+
+
+def test_a_launcher_may_be_one_file_on_both_sides(rig):
+    rig.configure(benchmarks=["""/bin/sh -c 'scripted build/bench.json "$@"' sh"""])
+    rig.commit()
+    against(rig, code=0)
