@@ -3,6 +3,14 @@
 include(CMakePackageConfigHelpers)
 set(package_folder lib/cmake/gpugate)
 
+# Builds what is installed, and none of the tests or suites.
+add_custom_target(gpugate_installable)
+foreach(target IN ITEMS gpugate gpugate_harness_main gpugate_profiler)
+  if(TARGET ${target})
+    add_dependencies(gpugate_installable ${target})
+  endif()
+endforeach()
+
 if(GPUGATE_BUILD_GATE)
   install(TARGETS gpugate EXPORT gpugate_program RUNTIME DESTINATION bin)
   install(EXPORT gpugate_program NAMESPACE gpugate:: DESTINATION ${package_folder})
