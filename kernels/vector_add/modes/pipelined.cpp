@@ -1,47 +1,42 @@
 #include <algorithm>
-#include <vector>
+#include <array>
 
+#include "gpugate/cuda/event.hpp"
 #include "gpugate/cuda/stream.hpp"
 #include "vector_add/modes/memory_modes.hpp"
 
 namespace vector_add {
 namespace {
 
-// While one chunk's output goes to the host, the next chunks' inputs come the other way.
+using gpugate::cuda::copy_async;
+using gpugate::cuda::Event;
+using gpugate::cuda::Stream;
+
+// The inputs need twice the output's time on the link, so the job is fastest when they never
+// pause. Each input therefore has a stream of its own, and a third adds and copies out. Giving each
+// chunk a stream instead can fall into step, with every stream copying the same way at once.
 class PipelinedJob final : public Job {
  public:
   PipelinedJob(const Operation& operation, std::size_t size)
       : operation_(operation),
         host_(operation.bytes_of(size)),
-        chunk_bytes_(chunk_bytes_for(host_.a.bytes())) {
-    for (std::size_t lane = 0; lane < 2; ++lane) {
-      lanes_.push_back({{}, Buffers<gpugate::cuda::DeviceMemory>(chunk_bytes_)});
-    }
-  }
+        chunk_bytes_(chunk_bytes_for(host_.a.bytes())),
+        device_(slots_.size() * chunk_bytes_) {}
 
   [[nodiscard]] HostArrays arrays() const override { return host_.on_host(); }
 
   void run(cudaStream_t /*stream*/) override {
-    using gpugate::cuda::copy_async;
-    const std::size_t total_bytes = host_.a.bytes();
-    for (std::size_t at = 0; at < total_bytes; at += chunk_bytes_) {
-      const auto& [stream, device] = lanes_[at / chunk_bytes_ % lanes_.size()];
-      const std::size_t bytes = std::min(chunk_bytes_, total_bytes - at);
-      copy_async(device.a.data(), host_.a.data() + at, bytes, stream.get());
-      copy_async(device.b.data(), host_.b.data() + at, bytes, stream.get());
-      operation_.launch(device.a.data(), device.b.data(), device.out.data(),
-                        bytes / operation_.element_bytes, stream.get());
-      copy_async(host_.out.data() + at, device.out.data(), bytes, stream.get());
+    for (std::size_t at = 0; at < host_.a.bytes(); at += chunk_bytes_) {
+      queue_chunk(at);
     }
-    for (const Lane& lane : lanes_) {
-      lane.stream.synchronize();
-    }
+    out_stream_.synchronize();
   }
 
  private:
-  struct Lane {
-    gpugate::cuda::Stream stream;
-    Buffers<gpugate::cuda::DeviceMemory> device;
+  // Guards one chunk's room on the card.
+  struct Slot {
+    Event filled{cudaEventDisableTiming};
+    Event emptied{cudaEventDisableTiming};
   };
 
   // Each copy has a fixed cost, and the last chunk's output overlaps with nothing.
@@ -49,10 +44,34 @@ class PipelinedJob final : public Job {
     return std::clamp<std::size_t>((array_bytes / 8) >> 20, 1, 16) << 20;
   }
 
+  void queue_chunk(std::size_t at) const {
+    const std::size_t bytes = std::min(chunk_bytes_, host_.a.bytes() - at);
+    const std::size_t index = at / chunk_bytes_ % slots_.size();
+    const Slot& slot = slots_.at(index);
+    std::byte* a = device_.a.data() + index * chunk_bytes_;
+    std::byte* b = device_.b.data() + index * chunk_bytes_;
+    std::byte* out = device_.out.data() + index * chunk_bytes_;
+    const auto copy_in = [&](std::byte* to, const std::byte* from, const Stream& stream) {
+      slot.emptied.hold_back(stream.get());
+      copy_async(to, from, bytes, stream.get());
+      slot.filled.record(stream.get());
+      slot.filled.hold_back(out_stream_.get());
+    };
+    copy_in(a, host_.a.data() + at, a_stream_);
+    copy_in(b, host_.b.data() + at, b_stream_);
+    operation_.launch(a, b, out, bytes / operation_.element_bytes, out_stream_.get());
+    slot.emptied.record(out_stream_.get());
+    copy_async(host_.out.data() + at, out, bytes, out_stream_.get());
+  }
+
   Operation operation_;
   Buffers<gpugate::cuda::PinnedMemory> host_;
   std::size_t chunk_bytes_;
-  std::vector<Lane> lanes_;
+  std::array<Slot, 4> slots_;
+  Buffers<gpugate::cuda::DeviceMemory> device_;
+  Stream a_stream_;
+  Stream b_stream_;
+  Stream out_stream_;
 };
 
 }  // namespace

@@ -2,11 +2,18 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <utility>
 
 struct CUstream_st {};
+
+struct CUevent_st {
+  cudaStream_t stream = nullptr;
+  std::shared_ptr<bool> happened = std::make_shared<bool>(true);
+};
 
 namespace fake_runtime {
 namespace {
@@ -14,7 +21,7 @@ namespace {
 struct State {
   Card card;
   std::vector<std::string> calls;
-  std::map<cudaStream_t, std::vector<std::function<void()>>> queued;
+  std::map<cudaStream_t, std::deque<std::function<void()>>> queued;
   std::size_t allocations = 0;
 };
 
@@ -27,12 +34,21 @@ cudaError_t note(const std::string& call) {
   return cudaSuccess;
 }
 
+void run_next(cudaStream_t stream) {
+  auto& queue = state.queued.at(stream);
+  const std::function<void()> work = std::move(queue.front());
+  queue.pop_front();
+  if (queue.empty()) {
+    state.queued.erase(stream);
+  }
+  work();
+}
+
 void finish(cudaStream_t stream) {
   const std::lock_guard lock(mutex);
-  for (const auto& work : state.queued[stream]) {
-    work();
+  while (state.queued.contains(stream)) {
+    run_next(stream);
   }
-  state.queued.erase(stream);
 }
 
 void finish_all() {
@@ -146,6 +162,31 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   fake::finish(stream);
   return fake::note("synchronize");
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned) {
+  *event = new CUevent_st;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  delete event;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  *event = {stream, std::make_shared<bool>(false)};
+  fake::queue("event", stream, [happened = event->happened] { *happened = true; });
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+  fake::queue("wait for event", stream, [recorded = *event] {
+    while (!*recorded.happened) {
+      fake::run_next(recorded.stream);
+    }
+  });
+  return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize() {

@@ -19,13 +19,6 @@ void launch_clock_probe(Signals* signals, cudaStream_t stream) {
 
 // NOLINTBEGIN(readability-*): the names are CUDA's.
 cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
-cudaError_t cudaEventCreate(cudaEvent_t*) { return cudaSuccess; }
-cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
-
-cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t stream) {
-  fake_runtime::queue("event", stream, [] {});
-  return cudaSuccess;
-}
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t, cudaEvent_t) {
   *milliseconds = 1;

@@ -9,14 +9,19 @@ namespace gpugate::cuda {
 
 class Event {
  public:
-  Event() {
+  Event() : Event(cudaEventDefault) {}
+
+  explicit Event(unsigned flags) {
     cudaEvent_t event = nullptr;
-    check(cudaEventCreate(&event));
+    check(cudaEventCreateWithFlags(&event, flags));
     event_.reset(event);
   }
 
   [[nodiscard]] cudaEvent_t get() const noexcept { return event_.get(); }
   void record(cudaStream_t stream) const { check(cudaEventRecord(get(), stream)); }
+
+  // What is queued on `stream` from now on waits for the latest `record`, if there was one.
+  void hold_back(cudaStream_t stream) const { check(cudaStreamWaitEvent(stream, get(), 0)); }
 
   // Both events must have happened.
   [[nodiscard]] std::chrono::duration<double> since(const Event& start) const {
