@@ -21,4 +21,7 @@ gpugate_add_folder(gpugate cli)
 target_compile_definitions(gpugate PRIVATE GPUGATE_VERSION="${PROJECT_VERSION}")
 # Optimising CLI11's templates would take longer than the rest of the build, and gain nothing.
 target_compile_options(gpugate PRIVATE -O0)
+# The linker keeps the first copy of an inline function, which must be the core's optimised one.
+target_link_options(gpugate PRIVATE
+  "LINKER:--whole-archive" "$<TARGET_FILE:gpugate_core>" "LINKER:--no-whole-archive")
 target_link_libraries(gpugate PRIVATE gpugate_core CLI11::CLI11)
