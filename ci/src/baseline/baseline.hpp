@@ -22,6 +22,8 @@ struct BaselineSearch {
 // Looks for the baseline of this machine's class. The folder need not exist.
 BaselineSearch find_baseline(const std::filesystem::path& folder, const Fingerprint& machine);
 
+bool holds_gpu_baseline(const std::filesystem::path& folder);
+
 // A table of the folder's baselines, for the terminal.
 std::string list_baselines(const std::filesystem::path& folder);
 

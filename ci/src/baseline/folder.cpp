@@ -121,6 +121,10 @@ BaselineSearch find_baseline(const std::filesystem::path& folder, const Fingerpr
                                  others.empty() ? "" : " (" + list_text(others, 3) + ")")};
 }
 
+bool holds_gpu_baseline(const std::filesystem::path& folder) {
+  return std::ranges::any_of(read_baseline_folder(folder), has_gpu, &FolderEntry::machine);
+}
+
 std::string list_baselines(const std::filesystem::path& folder) {
   std::string text;
   for (const FolderEntry& entry : read_baseline_folder(folder)) {

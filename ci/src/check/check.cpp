@@ -74,7 +74,12 @@ class Check {
   }
 
   int run() {
-    std::filesystem::create_directories(folder_);  // fails now, not after the measuring
+    // Fails now, not after the measuring.
+    std::error_code error;
+    if (std::filesystem::create_directories(folder_, error); error) {
+      throw InputError(fmt::format("{}: cannot make the report's folder: {}", folder_.string(),
+                                   error.message()));
+    }
     clear_results(head_.folder);
     clear_results(base_.folder);
     auto failure = build_working_tree(project_);

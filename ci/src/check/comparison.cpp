@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "baseline/baseline.hpp"
 #include "evidence/explain.hpp"
 #include "model/error.hpp"
 #include "model/wording.hpp"
@@ -24,14 +25,20 @@ namespace gpugate {
 namespace {
 
 void add_run_failures(Verdict& verdict, const Session& session) {
-  for (const auto& failure : session.head().failures) {
-    verdict.failures.push_back(failure);
-  }
+  // These come first, for the headline: they are the cause of "nothing was measured".
+  const auto& failures = session.head().failures;
+  verdict.failures.insert(verdict.failures.begin(), failures.begin(), failures.end());
   // A change that mends a crash of its base commit must not be blamed for it.
   const bool excused = verdict.reference_kind == ReferenceKind::commit;
   for (const auto& failure : session.base().failures) {
     (excused ? verdict.notes : verdict.failures).push_back("the base failed: " + failure);
   }
+}
+
+// A project for GPUs, built without the toolkit, does not even list its GPU rows.
+bool lacks_gpu_rows(const Project& project, const Fingerprint& machine) {
+  return !has_gpu(machine) && !machine.compiler.starts_with("nvcc") &&
+         holds_gpu_baseline(project.config.baselines);
 }
 
 // The programs list every row, so a pattern is known to be dead however few rows were run.
@@ -127,7 +134,7 @@ Comparison compare_in(Session& session, const Project& project, ReferenceKind ki
   if (kind == ReferenceKind::same_build) {
     excuse_noise(verdict, result.base);
   }
-  if (project.checks_patterns) {
+  if (project.checks_patterns && !lacks_gpu_rows(project, machine_of(result.head.processes))) {
     note_dead_patterns(verdict, session, result.base, options.policy);
   }
   explain(verdict, result.base, result.head, options.policy.renames);

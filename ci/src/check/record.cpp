@@ -1,8 +1,11 @@
 #include "check/record.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iostream>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "baseline/baseline.hpp"
@@ -11,10 +14,13 @@
 #include "check/steps.hpp"
 #include "evidence/evidence_file.hpp"
 #include "model/error.hpp"
+#include "model/wording.hpp"
 #include "readers/readers.hpp"
 #include "runner/selection.hpp"
+#include "storage/side_machine.hpp"
 #include "system/progress.hpp"
 #include "verdict/disturbance.hpp"
+#include "verdict/rules.hpp"
 
 namespace gpugate {
 namespace {
@@ -27,6 +33,37 @@ Side read_runs(const std::vector<std::string>& paths) {
     merge_evidence(all.evidence, run.evidence);
   }
   return all;
+}
+
+std::set<std::string> names_in(const Side& side) {
+  std::set<std::string> names;
+  for (const auto& process : side.processes) {
+    for (const auto& row : process.rows) {
+      names.insert(row.name);
+    }
+  }
+  return names;
+}
+
+// Result files do not say whether a filter or a shard narrowed their run. Rows that such a run
+// dropped from the baseline would read `new` from then on, and never be judged.
+void require_whole_run(const std::filesystem::path& folder, const Side& run, const Policy& policy) {
+  const auto file = find_baseline(folder, machine_of(run.processes)).file;
+  if (!file || !baseline_refusals(run).empty()) {
+    return;
+  }
+  const auto stored = names_in(read_baseline(*file));
+  const auto held = names_in(run);
+  std::vector<std::string> lacking;
+  std::ranges::copy_if(stored, std::back_inserter(lacking), [&](const std::string& name) {
+    return !held.contains(name) && removal_for(name, policy) == nullptr;
+  });
+  if (!lacking.empty() && std::ranges::includes(stored, held)) {
+    throw InputError(fmt::format(
+        "{}: holds only part of {}, and lacks {}; add \"--filter .\" to update the rows that it "
+        "holds, or list the others under removals in the config",
+        printable(run.label), shown_path(*file), printable(list_text(lacking, 3))));
+  }
 }
 
 // A moment's disturbance should not cost the whole run. One that lasts is left for the refusal.
@@ -103,13 +140,16 @@ int run_record(const RecordOptions& options) {
   if (options.from.empty()) {
     return measure_and_store(open_project(options.measure, config), folder);
   }
-  RowTest chosen;
-  if (!options.measure.filter.empty()) {
-    chosen = [filter = NameFilter(options.measure.filter, "--filter")](const std::string& name) {
-      return filter.takes(name);
-    };
+  const Side run = read_runs(options.from);
+  const auto held = names_in(run);
+  if (options.measure.filter.empty()) {
+    require_whole_run(folder, run, config.policy);
+    return store_run(folder, run, {});
   }
-  return store_run(folder, read_runs(options.from), chosen);
+  const NameFilter filter(options.measure.filter, "--filter");
+  return store_run(folder, run, [&](const std::string& name) {
+    return held.contains(name) && filter.takes(name);
+  });
 }
 
 }  // namespace gpugate

@@ -197,3 +197,26 @@ def test_a_banner_of_one_word_is_not_blamed_for_a_crash(rig):
     rig.configure(benchmarks=["chatty build/bench.json"])
     rig.benchmark({"add/1": "crash", "add/2": 1e-3})
     assert rig.check(code=4)["outcomes"] == {"add/1": "error", "add/2": "same"}
+
+
+def test_the_results_of_a_filtered_check_do_not_replace_the_whole_baseline(rig):
+    rig.benchmark(ROWS, **HARNESS)
+    rig.run("baseline", "record", code=0)
+    rig.benchmark(ROWS | {"add/small": 2e-5}, **HARNESS)
+    rig.check("--filter=small", code=1)
+    record = ["baseline", "record", "--from=build/report/results/head"]
+    assert "lacks add/large" in rig.run(*record, code=2).stderr
+    rig.run(*record, "--filter=.", code=0)
+    assert rig.check(code=0)["outcomes"] == {"add/small": "same", "add/large": "same"}
+
+    rig.check("--filter=small", code=0)
+    rig.configure(policy={"removals": ["add/large"]})
+    assert "dropped" in rig.run(*record, code=0).stdout
+
+
+def test_a_build_without_cuda_does_not_call_the_gpu_rows_patterns_dead(rig):
+    rig.configure(policy={"limits": [{"match": "gpu/*", "threshold": "1%"}]})
+    rig.benchmark(ROWS | {"gpu/add": 1e-3}, **HARNESS)
+    rig.run("baseline", "record", code=0)
+    rig.benchmark(ROWS)
+    assert not [note for note in rig.check(code=0)["notes"] if "pattern" in note]

@@ -206,3 +206,9 @@ def test_a_launcher_may_be_one_file_on_both_sides(rig):
     rig.configure(benchmarks=["""/bin/sh -c 'scripted build/bench.json "$@"' sh"""])
     rig.commit()
     against(rig, code=0)
+
+
+def test_the_headline_names_the_program_that_did_not_start(rig):
+    rig.commit()
+    rig.configure(benchmarks=["build/typo"])
+    assert "build/typo could not be started" in against(rig, code=4)["headline"]
