@@ -225,7 +225,7 @@ class Check {
       reference_.words = "a second run of the same build";
       reference_.notes.emplace_back(
           "there is no baseline for this CPU, so two runs of the same build were compared; that "
-          "shows the machine's noise and catches no slowdown, as --against REF would");
+          "shows the machine's noise. To catch a slowdown, use --against REF");
     }
     reference_.notes.push_back("to record a baseline, run: " + record_command());
   }

@@ -139,6 +139,12 @@ void apply_doubts(RowJudgement& judgement, const RowPair& pair, const Setting& s
   } else if (!slower && pair.base.error != nullptr) {
     decide(row, RowOutcome::inconclusive, "in error in the base: " + message_of(*pair.base.error));
     judgement.worth_rerun = false;
+  } else if (!slower && pair.head.skipped != nullptr &&
+             pair.head.skipped->status == RowStatus::skipped && pair.base.skipped == nullptr) {
+    decide(row, RowOutcome::inconclusive,
+           "the base always ran it, but the head skipped it at times: " +
+               message_of(*pair.head.skipped));
+    judgement.worth_rerun = false;
   }
 }
 

@@ -136,6 +136,15 @@ TEST(Judge, MissesASkippedRowUnlessTheUserSwitchedItOff) {
   EXPECT_EQ(judged(sides).headline, "Nothing is slower (1 same, 1 skipped).");
 }
 
+TEST(Judge, DoesNotPassARowThatOnlyTheHeadSkipsAtTimes) {
+  Sides sides = Runner().interleaved(two_kernels, two_kernels);
+  Row& row = sides.head.processes.back().rows.front();
+  row = {.name = row.name, .status = RowStatus::skipped, .message = "out of memory"};
+  EXPECT_EQ(judged(sides).verdict, Outcome::inconclusive);
+  sides.base.processes.front().rows.front() = row;
+  EXPECT_EQ(judged(sides).verdict, Outcome::pass);
+}
+
 TEST(Judge, MissesAnAbsentRowUnlessTheFilterLeftItOut) {
   const Sides sides = Runner().interleaved(two_kernels, {two_kernels[0]});
   EXPECT_EQ(judged(sides).verdict, Outcome::broken);
