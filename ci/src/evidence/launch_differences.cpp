@@ -95,21 +95,21 @@ std::string occupancy_change(const KernelLaunches& base, const KernelLaunches& h
 void compare_amounts(const KernelUse& base, const KernelUse& head, bool other_code,
                      Differences& found) {
   const bool same_block = base.main->block == head.main->block;
-  // Other code may well spread the same work over more threads.
+  // More blocks of the same code are a prime suspect. The words claim no more work, since a
+  // grid-stride loop spreads the same work over any grid.
   const bool more_work = same_block && !other_code && head.blocks > base.blocks;
   const std::string blocks =
       fmt::format("from {} to {} blocks ({})", figure_text(base.blocks), figure_text(head.blocks),
                   change_text(head.blocks / std::max(base.blocks, 1.0) - 1));
-  const std::string_view heading = more_work ? "more work: " : "";
   if (head.launches != base.launches) {
     found.push_back(
         {head.launches > base.launches ? DifferenceKind::more_work : DifferenceKind::grid,
-         fmt::format("{}launches went from {} to {}{}", heading, base.launches, head.launches,
+         fmt::format("launches went from {} to {}{}", base.launches, head.launches,
                      head.blocks == base.blocks ? "" : ", and their grids " + blocks)});
   } else if (same_block && head.blocks != base.blocks) {
-    found.push_back({more_work ? DifferenceKind::more_work : DifferenceKind::grid,
-                     fmt::format("{}the grid {} {}", heading,
-                                 head.blocks > base.blocks ? "grew" : "shrank", blocks)});
+    found.push_back(
+        {more_work ? DifferenceKind::more_work : DifferenceKind::grid,
+         fmt::format("the grid {} {}", head.blocks > base.blocks ? "grew" : "shrank", blocks)});
   } else if (same_block && base.main->grid != head.main->grid) {
     found.push_back({DifferenceKind::grid,
                      fmt::format("the grid went from {} to {} blocks", shape_text(base.main->grid),

@@ -122,7 +122,7 @@ TEST_F(Explain, NamesMoreWorkOfEachKind) {
       causes(),
       ElementsAre("more work: copies to the host grew from 16,777,216 to 33,554,432 bytes (+100%)",
                   "more work: it now fills 1 KiB",
-                  "add: more work: the grid grew from 4,000 to 4,040 blocks (+1%)",
+                  "add: the grid grew from 4,000 to 4,040 blocks (+1%)",
                   "more work: it now launches scale<2>"));
 }
 
