@@ -65,6 +65,32 @@ def test_writes_nothing_without_a_benchmark_and_keeps_the_option_that_adds_one(i
     assert "'-DBENCH=a b'" in (project / "gpugate.yaml").read_text()
 
 
+def test_an_option_of_an_earlier_try_does_not_count(init, project):
+    lists = f"if(BENCH)\n{BENCHMARK}endif()\n"
+    init(lists, "--", "-DBENCH=ON")
+    (project / "gpugate.yaml").unlink()
+    assert "gpugate init -- -DNAME=ON" in init(lists, expect=2)
+
+
+def test_adds_to_a_config_whose_options_it_does_not_know(init, project):
+    commit(project, {"gpugate.yaml": "build: cmake -B build -DBENCH=ON\n"})
+    init(f"if(BENCH)\n{BENCHMARK}endif()\n", "--hook")
+    assert "--require-gpu" in (project / ".git/hooks/pre-push").read_text()
+
+
+@pytest.mark.parametrize(
+    ("top", "folder"), [("", "'build/gpugate/my tests'"), ("enable_testing()", "build/gpugate")]
+)
+def test_finds_tests_once_wherever_they_are_enabled(init, project, top, folder):
+    tests = "enable_testing()\nadd_test(NAME tool COMMAND tool)\n"
+    commit(project, {"my tests/CMakeLists.txt": tests})
+    init(f'{BENCHMARK}{top}\nadd_subdirectory("my tests")\n')
+    lines = (project / "gpugate.yaml").read_text().splitlines()
+    assert [line for line in lines if "ctest" in line] == [
+        f"  - ctest --test-dir {folder} --output-on-failure --no-tests=error"
+    ]
+
+
 def test_shows_why_a_project_does_not_configure(init):
     assert "no such thing" in init('message(FATAL_ERROR "no such thing")', expect=2)
 
@@ -78,9 +104,11 @@ def test_builds_a_benchmark_that_a_plain_build_leaves_out(init, project):
     assert "--target all sum_bench" in (project / "gpugate.yaml").read_text()
 
 
-@pytest.mark.parametrize("cuda", ["", "if(GPU)\nenable_language(CUDA)\nendif()\n"])
+@pytest.mark.parametrize(
+    "cuda", ["", "enable_language(CUDA)", "ENABLE_LANGUAGE ( CUDA )", "find_package(CUDA)"]
+)
 def test_requires_a_gpu_where_the_project_can_use_one(init, project, cuda):
-    init(BENCHMARK + cuda, "--hook")
+    init(f"{BENCHMARK}if(GPU)\n{cuda}\nendif()\n", "--hook")
     for name in (".github/workflows/gpugate.yml", ".git/hooks/pre-push"):
         assert ("--require-gpu" in (project / name).read_text()) == bool(cuda)
     assert (project / ".git/hooks/pre-push").stat().st_mode & 0o100
@@ -92,11 +120,12 @@ def test_adds_a_file_beside_a_gitlab_pipeline_that_exists(init, project):
     assert "gpugate ci check" in (project / ".gitlab/gpugate.yml").read_text()
 
 
-def test_fits_the_workflow_to_a_subfolder_and_the_default_branch(gpugate, project):
+@pytest.mark.parametrize("branch", ["master", "trunk"])
+def test_fits_the_workflow_to_a_subfolder_and_the_default_branch(gpugate, project, branch):
     commit(project, {"gpu/CMakeLists.txt": LISTS + BENCHMARK, "gpu/main.cpp": ""})
-    git(project, "branch", "--move", "master")
+    git(project, "branch", "--move", branch)
     run(gpugate, "init", "-C", "gpu", cwd=project)
     workflow = (project / ".github/workflows/gpugate.yml").read_text()
     assert "gpugate ci check --config gpu/gpugate.yaml" in workflow
     assert "path: gpu/build/report" in workflow
-    assert "branches: ['master']" in workflow
+    assert f"branches: ['{branch}']" in workflow

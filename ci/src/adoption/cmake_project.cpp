@@ -1,9 +1,11 @@
 #include "adoption/cmake_project.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <string_view>
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
@@ -33,8 +35,8 @@ bool links_google_benchmark(const json& target) {
   });
 }
 
-bool is_dependency(const json& target) {
-  return ("/" + target.at("paths").value("build", "")).find("/_deps/") != std::string::npos;
+bool is_in_dependency(const std::string& build_folder) {
+  return ("/" + build_folder).find("/_deps/") != std::string::npos;
 }
 
 const json& release_configuration(const json& model) {
@@ -48,7 +50,7 @@ void read_targets(const std::filesystem::path& replies, const json& model, CMake
   for (const auto& entry : release_configuration(model).at("targets")) {
     const auto target = read_json(replies / entry.at("jsonFile").get<std::string>());
     const auto name = target.value("name", "");
-    if (is_dependency(target)) {
+    if (is_in_dependency(target.at("paths").value("build", ""))) {
       project.builds_gpugate |= name == "gpugate";
       continue;
     }
@@ -70,13 +72,15 @@ void read_scripts(const std::filesystem::path& root, const json& files, CMakePro
         path.find("_deps/") != std::string::npos) {
       continue;
     }
-    const auto text = read_file(root / path);
+    // CMake's commands may be in either case, with spaces around the bracket.
+    auto text = boost::to_lower_copy(read_file(root / path));
+    std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
     const auto mentions = [&](std::string_view word) {
       return text.find(word) != std::string::npos;
     };
-    project.excludes_targets |= mentions("EXCLUDE_FROM_ALL");
+    project.excludes_targets |= mentions("exclude_from_all");
     project.uses_cuda |=
-        mentions("enable_language(CUDA") || mentions("CUDAToolkit") || mentions("(CUDA ");
+        mentions("language(cuda") || mentions("package(cuda") || mentions("cudart");
   }
 }
 
@@ -84,6 +88,25 @@ bool has_ctest_tests(const std::filesystem::path& build) {
   const auto listing = run_command(
       {.argv = {"ctest", "--show-only=json-v1", "-C", "Release"}, .cwd = build.string()});
   return listing.ok() && !list_at(parse_json(listing.out, "ctest's output"), "/tests").empty();
+}
+
+// ctest sees only the folders under an `enable_testing()`, which need not be at the top.
+std::vector<std::string> test_folders(const std::filesystem::path& build, const json& model) {
+  std::vector<std::string> folders;
+  std::vector<bool> is_covered;
+  for (const auto& directory : release_configuration(model).at("directories")) {
+    const auto folder = directory.value("build", ".");
+    const auto parent = directory.value("parentIndex", is_covered.size());
+    const bool inherited = parent < is_covered.size() && is_covered[parent];
+    const bool has_own = !inherited && !is_in_dependency(folder) &&
+                         std::filesystem::exists(build / folder / "CTestTestfile.cmake") &&
+                         has_ctest_tests(build / folder);
+    is_covered.push_back(inherited || has_own);
+    if (has_own) {
+      folders.push_back(folder);
+    }
+  }
+  return folders;
 }
 
 // CMake names its index files so that the newest comes last.
@@ -114,7 +137,7 @@ CMakeProject inspect_cmake_project(const std::filesystem::path& root,
   }
 
   const auto replies = api / "reply";
-  CMakeProject project{.has_tests = has_ctest_tests(build)};
+  CMakeProject project;
   try {
     const auto index = read_json(newest_index(replies));
     const auto reply = [&](const char* query) {
@@ -122,7 +145,9 @@ CMakeProject inspect_cmake_project(const std::filesystem::path& root,
       return read_json(replies / answer.at("jsonFile").get<std::string>());
     };
     project.is_multi_config = index.at("cmake").at("generator").value("multiConfig", false);
-    read_targets(replies, reply("codemodel-v2"), project);
+    const auto model = reply("codemodel-v2");
+    read_targets(replies, model, project);
+    project.test_folders = test_folders(build, model);
     read_scripts(root, reply("cmakeFiles-v1"), project);
   } catch (const json::exception& error) {
     throw InputError(

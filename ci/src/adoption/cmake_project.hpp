@@ -14,10 +14,10 @@ struct BenchmarkTarget {
 // What CMake says of a project, once configured.
 struct CMakeProject {
   std::vector<BenchmarkTarget> benchmarks;  // its own programs that link Google Benchmark
-  bool has_tests = false;
-  bool uses_cuda = false;         // or would, on a machine with a toolkit
-  bool excludes_targets = false;  // a plain build may leave a benchmark out
-  bool builds_gpugate = false;    // through FetchContent
+  std::vector<std::string> test_folders;    // where ctest finds tests, from the build folder
+  bool uses_cuda = false;                   // or would, on a machine with a toolkit
+  bool excludes_targets = false;            // a plain build may leave a benchmark out
+  bool builds_gpugate = false;              // through FetchContent
   bool is_multi_config = false;
 };
 

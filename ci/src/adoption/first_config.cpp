@@ -42,10 +42,11 @@ std::string config_text(const std::filesystem::path& root, const CMakeProject& p
                         const std::vector<std::string>& configure) {
   std::string text = "# How `gpugate check` builds, tests and measures this project.\nversion: 1\n";
   text += "\nbuild:\n" + yaml_item(shell_join(configure)) + yaml_item(build_line(project));
-  if (project.has_tests) {
-    text += "\ntests:\n" +
-            yaml_item(fmt::format("ctest --test-dir {}{} --output-on-failure", gate_build_folder,
-                                  project.is_multi_config ? " -C Release" : ""));
+  text += project.test_folders.empty() ? "" : "\ntests:\n";
+  for (const auto& folder : project.test_folders) {
+    const auto path = gate_build_folder + (folder == "." ? "" : "/" + folder);
+    text += yaml_item(fmt::format("ctest --test-dir {}{} --output-on-failure --no-tests=error",
+                                  shell_quote(path), project.is_multi_config ? " -C Release" : ""));
   }
   text += "\nbenchmarks:\n";
   for (const auto& benchmark : project.benchmarks) {
@@ -61,6 +62,14 @@ std::string config_text(const std::filesystem::path& root, const CMakeProject& p
 }
 
 }  // namespace
+
+void forget_cmake_options(const std::filesystem::path& root) {
+  const auto cache = root / gate_build_folder / "CMakeCache.txt";
+  const auto own_source = "CMAKE_HOME_DIRECTORY:INTERNAL=" + root.string() + "\n";
+  if (std::filesystem::exists(cache) && read_file(cache).find(own_source) != std::string::npos) {
+    std::filesystem::remove(cache);
+  }
+}
 
 FirstConfig first_config(const std::filesystem::path& root,
                          const std::vector<std::string>& cmake_options) {
@@ -95,8 +104,9 @@ FirstConfig first_config(const std::filesystem::path& root,
     names.push_back(benchmark.name);
   }
   return {.text = config_text(root, project, configure),
-          .findings = fmt::format("{} ({}) and {}", count_text(names.size(), "benchmark program"),
-                                  list_text(names), project.has_tests ? "tests" : "no tests"),
+          .findings =
+              fmt::format("{} ({}) and {}", count_text(names.size(), "benchmark program"),
+                          list_text(names), project.test_folders.empty() ? "no tests" : "tests"),
           .uses_cuda = project.uses_cuda};
 }
 

@@ -12,6 +12,10 @@ struct FirstConfig {
   bool uses_cuda = false;
 };
 
+// CMake remembers the options of an earlier try. A config that leaned on those would work here and
+// in no other checkout.
+void forget_cmake_options(const std::filesystem::path& root);
+
 // Configures the CMake project in `root`, in a build folder of the gate's own, and words a config
 // for it. Throws an `InputError` where it does not configure or has no benchmark.
 FirstConfig first_config(const std::filesystem::path& root,

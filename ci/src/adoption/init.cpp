@@ -41,7 +41,12 @@ std::string default_branch_of(const fs::path& folder) {
   const auto exists = [&](const std::string& branch) {
     return ask_git(folder, {"rev-parse", "--verify", "refs/heads/" + branch}).has_value();
   };
-  return !exists("main") && exists("master") ? "master" : "main";
+  for (const char* usual : {"main", "master"}) {
+    if (exists(usual)) {
+      return usual;
+    }
+  }
+  return ask_git(folder, {"symbolic-ref", "--short", "HEAD"}).value_or("main");
 }
 
 std::string service_of(const ProjectPlace& place) {
@@ -90,7 +95,9 @@ NewFile gitlab_file(const ProjectPlace& place) {
   NewFile file{place.top / ".gitlab-ci.yml", fitted_template("gitlab.yml", place)};
   if (fs::exists(file.path) && read_text(file.path).find("gpugate ci ") == std::string::npos) {
     file.path = place.top / ".gitlab/gpugate.yml";
-    file.advice = "add it to .gitlab-ci.yml with \"include: .gitlab/gpugate.yml\"";
+    file.advice =
+        "add it to .gitlab-ci.yml with \"include: .gitlab/gpugate.yml\", and read its head on "
+        "merge request pipelines";
   }
   return file;
 }
@@ -106,6 +113,17 @@ NewFile hook_file(const ProjectPlace& place) {
     file.advice = "core.hooksPath is set, so git will not run it until you copy it there";
   }
   return file;
+}
+
+// A project that brings its own config may have another build system, or options of its own.
+bool may_use_cuda(const fs::path& root, const std::vector<std::string>& cmake_options,
+                  std::ostream& out) {
+  try {
+    return first_config(root, cmake_options).uses_cuda;
+  } catch (const InputError&) {
+    out << "Could not ask CMake whether there is CUDA code, so what is written requires a GPU\n";
+    return true;
+  }
 }
 
 void create_file(const NewFile& file, std::ostream& out) {
@@ -132,16 +150,18 @@ void init_project(const InitOptions& options, std::ostream& out) {
   place.top = top.value_or(place.root.string());
 
   std::vector<NewFile> files{{place.root / default_config_name}};
-  // A project with another build system brings its own config, and may want the rest.
-  if (!fs::exists(files.front().path) || fs::exists(place.root / "CMakeLists.txt")) {
+  if (fs::exists(files.front().path)) {
+    place.uses_cuda = may_use_cuda(place.root, options.cmake_options, out);
+  } else {
     out << "Configuring the project with CMake" << std::endl;
+    forget_cmake_options(place.root);
     const auto config = first_config(place.root, options.cmake_options);
     files.front().text = config.text;
     place.uses_cuda = config.uses_cuda;
     out << "Found " << config.findings << '\n';
-    if (!place.uses_cuda) {
-      out << "Found no CUDA code, so nothing written here requires a GPU\n";
-    }
+  }
+  if (!place.uses_cuda) {
+    out << "Found no CUDA code, so nothing written here requires a GPU\n";
   }
   const auto service = options.service.empty() ? service_of(place) : options.service;
   if (service != "none") {
