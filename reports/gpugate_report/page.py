@@ -49,6 +49,8 @@ class Report:
 
 
 def _title(verdict: Verdict) -> str:
+    if verdict.verdict == "pass" and verdict.shard.get("count", 1) > 1:
+        return "Pass, for this shard alone"
     if verdict.verdict == "pass" and verdict.reference_kind == "same_build":
         return "Pass: this build was only compared with itself"
     if verdict.verdict == "pass" and verdict.no_gpu_checked:

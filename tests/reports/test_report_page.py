@@ -60,6 +60,13 @@ def test_a_regression_leads_with_the_worst_row_its_cause_and_its_command():
         assert b"<svg" in report.plot_files[f"{stem}.svg"]
 
 
+def test_one_shard_does_not_clear_a_merge():
+    verdict = {"verdict": "pass", "benchmarks": []}
+    assert "clear to merge" in report_of(verdict).html
+    shard = report_of(verdict | {"shard": {"index": 1, "count": 2}})
+    assert "<h1>Pass, for this shard alone</h1>" in shard.html
+
+
 def test_without_a_gpu_the_page_and_each_plot_say_so():
     verdict = samples.on_the_cpu()
     verdict["machines"][0]["head"]["peak_bytes_per_second"] = 3e12
