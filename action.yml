@@ -2,7 +2,7 @@ name: gpugate
 description: >-
   Gates the checked-out project on performance: a pull request against its merge base, other
   commits against the stored baseline. Writes the job summary, one comment, the report artifact
-  and, on the default branch, the history.
+  and, on the default branch, the history. It does not hold back a fork's code: the job must.
 
 inputs:
   program:

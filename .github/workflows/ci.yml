@@ -30,17 +30,20 @@ jobs:
       - run: ci/lint
 
   gpu-pull-request:
-    # A fork's code runs only when a maintainer adds the label: see docs/ci.md.
-    if: >-
-      github.event_name == 'pull_request' &&
-      (github.event.pull_request.head.repo.full_name == github.repository ||
-      github.event.label.name == 'run-gpugate')
+    if: github.event_name == 'pull_request'
     runs-on: [self-hosted, gpu]
     timeout-minutes: 60
     permissions:
       contents: read
       pull-requests: write
     steps:
+      # See docs/ci.md.
+      - name: Refuse a fork's code without approval
+        if: >-
+          github.event_name == 'pull_request' &&
+          github.event.pull_request.head.repo.full_name != github.repository &&
+          github.event.label.name != 'run-gpugate'
+        run: echo "::error::A maintainer must add the label run-gpugate to this push." && exit 1
       - uses: actions/checkout@v5
         with:
           persist-credentials: false

@@ -66,7 +66,7 @@ Example:
     auto words = command->remaining();
     words.insert(words.begin(), "merge");
     const auto job = take_job_from_environment();
-    exit_code = job_exit_code(job, run_inner(add_merge, words));
+    exit_code = judge_in_job(job, [&] { return run_inner(add_merge, words); });
   });
 }
 

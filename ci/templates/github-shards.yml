@@ -1,5 +1,5 @@
 # gpugate for GitHub Actions, with pull requests split over several GPU runners.
-# Use it in place of the job `pull-request` of github.yml.
+# Use it in place of the job `pull-request` of github.yml, and require the job `merge`.
 name: gpugate shards
 
 on:
@@ -14,10 +14,6 @@ concurrency:
 
 jobs:
   shard:
-    # A fork's code runs only when a maintainer adds the label: see github.yml.
-    if: >-
-      github.event.pull_request.head.repo.full_name == github.repository ||
-      github.event.label.name == 'run-gpugate'
     strategy:
       fail-fast: false
       matrix:
@@ -29,10 +25,17 @@ jobs:
     permissions:
       contents: read
     steps:
+      # See github.yml.
+      - name: Refuse a fork's code without approval
+        if: >-
+          github.event_name == 'pull_request' &&
+          github.event.pull_request.head.repo.full_name != github.repository &&
+          github.event.label.name != 'run-gpugate'
+        run: echo "::error::A maintainer must add the label run-gpugate to this push." && exit 1
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      # The merged verdict decides, and is `broken` if a shard left no report.
+      # The merged verdict decides. A shard that leaves no verdict fails in the upload.
       - continue-on-error: true
         run: gpugate ci check --require-gpu --shard "$SHARD/2"
         env:
@@ -41,13 +44,14 @@ jobs:
       - uses: actions/upload-artifact@v5
         with:
           name: gpugate-shard-${{ matrix.gpu }}-${{ matrix.shard }}
-          path: build/report
+          path: build/report/verdict.json
           if-no-files-found: error
           overwrite: true
 
   merge:
     needs: shard
-    if: ${{ !cancelled() && needs.shard.result != 'skipped' }}
+    # A job that is skipped counts as passed.
+    if: always()
     # It needs gpugate, but no GPU and no checkout.
     runs-on: [self-hosted, gpu]
     timeout-minutes: 10
@@ -70,5 +74,5 @@ jobs:
           path: ${{ runner.temp }}/report
           overwrite: true
       # All shards of one GPU model may be lost, which the others' reports cannot show.
-      - if: needs.shard.result == 'failure'
-        run: exit 4
+      - if: needs.shard.result != 'success'
+        run: echo "::error::A shard failed, timed out or was cancelled." && exit 4

@@ -5,6 +5,7 @@ name: gpugate
 on:
   pull_request:
     types: [opened, synchronize, reopened, labeled]
+  merge_group:
   push:
     branches: [main]
 
@@ -17,34 +18,39 @@ concurrency:
 jobs:
   # Compares a pull request with its merge base, both on one card.
   pull-request:
-    # A fork's code runs only when a maintainer adds the label, and again for each new push.
-    # A fork can edit this file, so also set Settings > Actions > General to require approval for
-    # all external contributors.
-    if: >-
-      github.event_name == 'pull_request' &&
-      (github.event.pull_request.head.repo.full_name == github.repository ||
-      github.event.label.name == 'run-gpugate')
+    if: github.event_name != 'push'
     runs-on: [self-hosted, gpu]
     timeout-minutes: 60
     permissions:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v5
+      # It fails before the checkout, because a job that is skipped counts as passed.
+      # A fork can edit this file, so also set Settings > Actions > General to require approval for
+      # all external contributors.
+      - name: Refuse a fork's code without approval
+        if: >-
+          github.event_name == 'pull_request' &&
+          github.event.pull_request.head.repo.full_name != github.repository &&
+          github.event.label.name != 'run-gpugate'
+        run: echo "::error::A maintainer must add the label run-gpugate to this push." && exit 1
+      - id: checkout
+        uses: actions/checkout@v5
         with:
           persist-credentials: false
       - run: gpugate ci check --require-gpu
         env:
           GPUGATE_TOKEN: ${{ github.token }}
-      - if: ${{ !cancelled() }}
+      - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         run: gpugate ci publish
         env:
           GPUGATE_TOKEN: ${{ github.token }}
-      - if: ${{ !cancelled() }}
+      - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         uses: actions/upload-artifact@v5
         with:
           name: gpugate-report
           path: build/report
+          overwrite: true
 
   # Compares with the stored baseline, and adds the run to the branch gpugate-history.
   record:
@@ -54,18 +60,20 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
+      - id: checkout
+        uses: actions/checkout@v5
         with:
           persist-credentials: false
       - run: gpugate ci check --require-gpu
         env:
           GPUGATE_TOKEN: ${{ github.token }}
-      - if: ${{ !cancelled() }}
+      - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         run: gpugate ci publish
         env:
           GPUGATE_TOKEN: ${{ github.token }}
-      - if: ${{ !cancelled() }}
+      - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         uses: actions/upload-artifact@v5
         with:
           name: gpugate-report
           path: build/report
+          overwrite: true

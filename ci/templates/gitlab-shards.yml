@@ -10,9 +10,9 @@ gpugate-shard:
       when: manual
     - if: $CI_MERGE_REQUEST_IID
   script:
-    - gpugate ci check --require-gpu --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shards/$CI_NODE_INDEX"
-  # The merged verdict decides, and is `broken` if a shard left no report.
-  allow_failure: true
+    # The merged verdict decides, and is `broken` if a shard left no report. With `allow_failure`
+    # a fork's pipeline would pass without these jobs.
+    - gpugate ci check --require-gpu --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "shards/$CI_NODE_INDEX" || true
   artifacts:
     when: always
     paths: [shards/]
@@ -25,6 +25,7 @@ gpugate-merge:
     - if: $CI_MERGE_REQUEST_IID && $CI_MERGE_REQUEST_SOURCE_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
       when: manual
     - if: $CI_MERGE_REQUEST_IID
+      when: always
   variables:
     FF_USE_NEW_BASH_EVAL_STRATEGY: "true"
   script:

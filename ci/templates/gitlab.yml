@@ -2,6 +2,9 @@
 # The runner needs a GPU, your build's tools, and gpugate on its PATH.
 # Set two masked variables to project access tokens: GPUGATE_TOKEN, for the comment (Reporter,
 # scope api), and the protected GPUGATE_HISTORY_TOKEN (Developer, scope write_repository).
+# The job is in the stage `test`, and needs merge request pipelines. GitLab then judges a merge
+# request by that pipeline alone, so turn it on for your other jobs too, with `workflow: rules` in
+# .gitlab-ci.yml itself.
 gpugate:
   tags: [gpu]
   timeout: 1h

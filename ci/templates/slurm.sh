@@ -30,6 +30,8 @@ if [[ ${GPUGATE_GRES:-} != none ]]; then
   options+=(--require-gpu)
 fi
 
+# An earlier run's report must not stand for one that ends early.
+rm -f "$report"/{verdict.json,report.html,summary.md,junit.xml}
 # A folder of its own, so that no earlier run's shard stands in for a lost one.
 mkdir -p "$report-shards" && work=$(mktemp -d "$report-shards/XXXXXX") || exit 2
 echo "gpugate: logs and shards are in $work" >&2

@@ -15,22 +15,45 @@ def load(file):
     return yaml.safe_load(file.read_text())
 
 
+OWN_BRANCH = {
+    "github.event_name": "pull_request",
+    "github.repository": "team/project",
+    "github.event.pull_request.head.repo.full_name": "team/project",
+    "github.event.label.name": "",
+    "needs.shard.result": "success",
+}
+
+
+def holds(condition, values, failed):
+    """Reads the forms of `if` that the templates use: terms joined by &&."""
+    terms = [term.split() for term in condition.strip("${} ").split("&&")]
+    always = [term for term in terms if term in (["!cancelled()"], ["always()"])]
+    return (bool(always) or not failed) and all(
+        (values[left] == values.get(right, right.strip("'"))) == (sign == "==")
+        for left, sign, right in (term for term in terms if term and term not in always)
+    )
+
+
 def run_github_steps(steps, clone, job, values=None):
     """Returns the job's exit code, its log, and the paths that it uploads."""
     job = dict(job)
-    values = {"github.token": job.pop("GPUGATE_TOKEN"), "runner.temp": job["RUNNER_TEMP"]} | (
-        values or {}
-    )
+    own = {"github.token": job.pop("GPUGATE_TOKEN"), "runner.temp": job["RUNNER_TEMP"]}
+    values = OWN_BRANCH | own | (values or {})
 
     def expand(text):
         return re.sub(r"\$\{\{ (.*?) \}\}", lambda match: str(values[match[1]]), text)
 
     code, log, uploads = 0, "", []
     for step in steps:
-        if step.get("if") != "${{ !cancelled() }}" and (code or "if" in step):
+        runs = holds(step.get("if", ""), values, failed=code != 0)
+        values[f"steps.{step.get('id')}.outcome"] = "success" if runs else "skipped"
+        if not runs:
             continue
+        log += step.get("uses", "")
         if "upload-artifact" in step.get("uses", ""):
             uploads.append(clone / expand(step["with"]["path"]))
+            if step["with"].get("if-no-files-found") == "error" and not uploads[-1].exists():
+                code = 1
         if "run" in step:
             env = job | {name: expand(value) for name, value in step.get("env", {}).items()}
             result = run("bash", "-ec", step["run"], cwd=clone, env=env, expect=None)
@@ -68,7 +91,7 @@ def test_no_expression_is_pasted_into_a_shell(repository, workflows):
     assert [step for step in steps if "${{" in step.get("run", "")] == []
 
 
-def test_a_self_hosted_job_is_closed_to_forks_and_to_needless_rights(workflows):
+def test_no_job_has_needless_rights(workflows):
     for workflow in map(load, workflows):
         assert workflow["permissions"] == {}
         assert "pull_request_target" not in workflow[True]  # YAML reads `on` as true
@@ -76,8 +99,30 @@ def test_a_self_hosted_job_is_closed_to_forks_and_to_needless_rights(workflows):
             if job.get("if") == "github.event_name == 'push'":
                 continue
             assert job["permissions"].get("contents") != "write"
-            if "self-hosted" in job["runs-on"] and "needs" not in job:
-                assert "head.repo.full_name == github.repository" in job["if"]
+
+
+@pytest.mark.parametrize("label", ["", "documentation", "run-gpugate"])
+def test_a_fork_without_approval_fails_before_its_code_is_there(team, workflows, label):
+    fork = {
+        "github.event.pull_request.head.repo.full_name": "other/project",
+        "github.event.label.name": label,
+    }
+    jobs = [
+        job
+        for workflow in map(load, workflows)
+        for job in workflow["jobs"].values()
+        if "self-hosted" in job["runs-on"]
+        and "needs" not in job
+        and holds(job.get("if", ""), OWN_BRANCH | fork, failed=False)
+    ]
+    assert len(jobs) == len(workflows)  # none is skipped, which would count as passed
+    for job in jobs:
+        if label == "run-gpugate":
+            assert not holds(job["steps"][0]["if"], OWN_BRANCH | fork, failed=False)
+            continue
+        code, log, uploads = run_github_steps(job["steps"], team.work, team.github(), fork)
+        assert (code, uploads) == (1, [])
+        assert log == "::error::A maintainer must add the label run-gpugate to this push.\n"
 
 
 def test_every_template_requires_a_gpu(repository, templates):
@@ -157,11 +202,61 @@ def test_a_github_matrix_merges_into_one_verdict(team, templates):
         clone, values = team.check_out("change"), {"matrix.shard": shard}
         code, log, (part,) = run_github_steps(jobs["shard"]["steps"], clone, team.github(), values)
         assert code == 0, log
-        shutil.copytree(part, merging["RUNNER_TEMP"] / f"shards/gpugate-shard-{shard}")
+        folder = merging["RUNNER_TEMP"] / f"shards/gpugate-shard-{shard}"
+        folder.mkdir(parents=True)
+        shutil.copy(part, folder)
     code, log, (report,) = run_github_steps(jobs["merge"]["steps"], merging["RUNNER_TEMP"], merging)
     assert code == 1, log
     assert sorted(row["name"] for row in read_verdict(report)["benchmarks"]) == list(ROWS)
     assert len(team.service.comments) == 1
+
+
+def test_a_github_shard_that_dies_without_a_verdict_fails(team, templates):
+    team.propose({"gpugate.yaml": "no_such_key: 1\n"})
+    clone = team.check_out("change")
+    (clone / "build/report/results").mkdir(parents=True)
+    steps = load(templates / "github-shards.yml")["jobs"]["shard"]["steps"]
+    values = {"matrix.shard": 1}
+    assert run_github_steps(steps, clone, team.github(), values)[0] == 1
+
+
+@pytest.mark.parametrize("result", ["failure", "cancelled", "skipped"])
+def test_a_gpu_model_that_lost_every_shard_fails_the_merge(team, templates, result):
+    merge, values = (
+        load(templates / "github-shards.yml")["jobs"]["merge"],
+        {"needs.shard.result": result},
+    )
+    assert merge["if"] == "always()"
+    assert run_github_steps(merge["steps"][-1:], team.work, team.github(), values)[0] == 4
+
+
+def test_a_job_that_ends_before_its_check_publishes_no_earlier_report(team, job_of):
+    clone, job = team.check_out("main"), job_of()
+    job |= {"GITHUB_BASE_REF": "gone", "CI_MERGE_REQUEST_DIFF_BASE_SHA": "0" * 40}
+    for folder, out in (("build/report", []), ("a", ["--out", "a"]), ("b", ["--out=b"])):
+        (clone / folder).mkdir(parents=True)
+        (clone / folder / "summary.md").write_text("an earlier pass")
+        run(team.gpugate, "ci", "check", *out, cwd=clone, env=job, expect=2)
+        run(team.gpugate, "ci", "publish", folder, cwd=clone, env=job)
+        assert "no verdict" in team.service.comments[0]["body"]
+
+
+def test_a_benchmark_name_is_no_workflow_command(team):
+    commit(team.work, {"times.json": json.dumps({"::error::name": 100.0})})
+    git(team.work, "push", "--quiet", "origin", "main")
+    job = team.github(False)
+    log = run(team.gpugate, "ci", "check", cwd=team.check_out("main"), env=job).stdout
+    inert = re.search(r"^::stop-commands::(\S+)$.*^::\1::$", log, re.M | re.S)[0]
+    assert "::error::name" in inert
+    obeyed = re.findall(r"^\s*::(\w+)", log.replace(inert, ""), re.M)
+    assert obeyed == ["warning"]  # no baseline is stored
+
+
+def test_no_gitlab_pipeline_passes_while_a_fork_waits_for_approval(templates):
+    for file in templates.glob("gitlab*.yml"):
+        for job in load(file).values():
+            assert job["rules"][0]["when"] == "manual"
+            assert job.get("allow_failure") is not True  # that makes a manual job optional
 
 
 def test_gitlab_judges_a_merge_request_against_its_merge_base(team, templates):
@@ -191,6 +286,13 @@ def test_a_lost_gitlab_shard_is_broken(team, templates):
         run_gitlab_job(jobs["gpugate-shard"], clone, shard)
         code, log = run_gitlab_job(jobs["gpugate-merge"], clone, team.gitlab())
         assert code == merged, log
+
+
+def test_a_refused_slurm_job_is_broken_and_leaves_no_earlier_report(templates, tmp_path):
+    commit(tmp_path, {"build/report/verdict.json": "{}", "bin/sbatch": "#!/bin/sh\nexit 1\n"})
+    (tmp_path / "bin/sbatch").chmod(0o755)
+    run(templates / "slurm.sh", 2, cwd=tmp_path, env=path_with(tmp_path / "bin/sbatch"), expect=4)
+    assert not (tmp_path / "build/report/verdict.json").exists()
 
 
 def test_the_hook_stops_a_slower_push_and_no_other(team, templates):

@@ -5,7 +5,12 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <optional>
+#include <random>
 
+#include <fmt/format.h>
+
+#include "check/comparison.hpp"
 #include "config/config.hpp"
 #include "hosting/comment.hpp"
 #include "hosting/history_branch.hpp"
@@ -52,6 +57,54 @@ bool has_option(const std::vector<std::string>& words, const std::string& option
   });
 }
 
+std::optional<std::string> option_value(const std::vector<std::string>& words,
+                                        const std::string& option) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == option && i + 1 < words.size()) {
+      return words[i + 1];
+    }
+    if (words[i].starts_with(option + "=")) {
+      return words[i].substr(option.size() + 1);
+    }
+  }
+  return std::nullopt;
+}
+
+// A runner may keep its folder between jobs, and this job may end before the check starts.
+void remove_earlier_report(const StepOptions& options, const std::vector<std::string>& words) {
+  if (const auto out = option_value(words, "--out"); out && !out->empty()) {
+    remove_report(*out);
+    return;
+  }
+  try {
+    remove_report(read_config(options.config).report);
+  } catch (const InputError&) {
+    return;  // the check says what is wrong with the config, and nothing is published from it
+  }
+}
+
+// GitHub obeys a line of the log that starts with "::", as a benchmark's name may.
+class InertLog {
+ public:
+  explicit InertLog(const Job& job) {
+    if (job.service == Service::github) {
+      std::random_device random;
+      end_word_ = fmt::format("gpugate-{:08x}{:08x}", random(), random());
+      std::cout << "::stop-commands::" << end_word_ << std::endl;
+    }
+  }
+  InertLog(const InertLog&) = delete;
+  InertLog& operator=(const InertLog&) = delete;
+  ~InertLog() {
+    if (!end_word_.empty()) {
+      std::cout << "\n::" << end_word_ << "::" << std::endl;
+    }
+  }
+
+ private:
+  std::string end_word_;
+};
+
 // A check that left no summary is shown too, or an earlier comment would stand for this commit.
 std::string summary_of(const Job& job, const StepOptions& options) {
   std::string summary = "### gpugate: no verdict\n\nThe check ended early. Its log says why.\n";
@@ -65,9 +118,13 @@ std::string summary_of(const Job& job, const StepOptions& options) {
 
 }  // namespace
 
-int job_exit_code(const Job& job, int check_exit_code) {
-  if (job.service != Service::github || check_exit_code != exit_code_of(Outcome::inconclusive)) {
-    return check_exit_code;
+int judge_in_job(const Job& job, const std::function<int()>& command) {
+  const int exit_code = [&] {
+    const InertLog log(job);
+    return command();
+  }();
+  if (job.service != Service::github || exit_code != exit_code_of(Outcome::inconclusive)) {
+    return exit_code;
   }
   warn_in_job(job, "Inconclusive: nothing is shown slower, but too little was seen to pass.");
   return 0;
@@ -76,6 +133,9 @@ int job_exit_code(const Job& job, int check_exit_code) {
 int check_in_job(const StepOptions& options, std::vector<std::string> check_options,
                  const RunCheck& run_check) {
   const auto job = take_known_job("run \"gpugate check\"");
+  if (!has_option(check_options, "--build-only")) {
+    remove_earlier_report(options, check_options);
+  }
   check_options.insert(check_options.end(), {"--config", options.config});
   if (job.on_default_branch) {
     attempt(job, "the report will show no earlier runs", [&] { pull_history_step(job, options); });
@@ -86,7 +146,7 @@ int check_in_job(const StepOptions& options, std::vector<std::string> check_opti
              !has_option(check_options, "--against")) {
     check_options.insert(check_options.end(), {"--against", fetch_merge_base(job)});
   }
-  return job_exit_code(job, run_check(check_options));
+  return judge_in_job(job, [&] { return run_check(check_options); });
 }
 
 void publish_in_job(const StepOptions& options) {

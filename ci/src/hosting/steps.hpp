@@ -18,9 +18,10 @@ struct StepOptions {
   std::string name = "gpugate";  // of the comment
 };
 
-// The exit code with which a job reports that of a check. GitHub has no code for a warning, so
-// there `inconclusive` is an annotation and 0. GitLab is told of code 3 by `allow_failure`.
-int job_exit_code(const Job& job, int check_exit_code);
+// Runs a command that gives a verdict, and returns the job's exit code. GitHub has no code for a
+// warning, so there `inconclusive` is an annotation and 0. GitLab is told of code 3 by
+// `allow_failure`.
+int judge_in_job(const Job& job, const std::function<int()>& command);
 
 // Runs the check that suits the job, with `check_options` added, and returns the job's exit code.
 int check_in_job(const StepOptions& options, std::vector<std::string> check_options,
