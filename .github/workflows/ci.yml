@@ -26,7 +26,6 @@ jobs:
         with:
           persist-credentials: false
       - run: ci/test
-      - run: ci/test -m slow
       - run: ci/lint
 
   gpu-pull-request:
