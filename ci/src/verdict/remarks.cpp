@@ -62,10 +62,12 @@ void remark_on_setting(Assessment& assessment, const Side& base, const Setting& 
         setting.other_class));
     return;
   }
-  if (setting.other_host) {
+  if (setting.other_card) {
     notes.emplace_back(
-        "the sides come from different hosts, so only the harness's device kernels are judged; "
-        "--against judges every row. If it is one machine under two names, name it with --machine");
+        "the sides come from different hosts or cards, so only the harness's device kernels are "
+        "judged; "
+        "--against judges every row. On one machine, keep to one card with --device and to one "
+        "name with --machine");
   }
   if (!setting.interleaved && count_rows(assessment, [](const auto& row) { return row.low; }) > 0) {
     notes.emplace_back(

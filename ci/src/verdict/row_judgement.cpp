@@ -64,8 +64,9 @@ std::string why_not_comparable(const RowPair& pair, const Setting& setting) {
   }
   const bool device_kernel = pair.head.observations.front().row->host_bound == false &&
                              pair.base.observations.front().row->host_bound != true;
-  if (setting.other_host && !device_kernel) {
-    return "measured on another host, and its time may depend on the host; check it with --against";
+  if (setting.other_card && !device_kernel) {
+    return "measured on another host or card, and its time may depend on the host; check it with "
+           "--against";
   }
   return "";
 }

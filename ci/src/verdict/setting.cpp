@@ -121,11 +121,11 @@ bool dates_interleave(const Processes& base, const Processes& head) {
 Setting setting_of(const Processes& base, const Processes& head, std::optional<bool> interleaved) {
   Setting setting{.other_class = class_difference(base, head),
                   .toolchain = toolchain_difference(base, head)};
-  // A known card settles it: containers on one host get random names.
+  // A known card settles it. Containers on one host get random names, and virtual machines on
+  // different hosts often share one.
   const FieldComparison card = compare_field(base, head, &Fingerprint::card_id);
-  const bool same_card = card.known() && !card.differs();
-  setting.other_host = !same_card && compare_field(base, head, &Fingerprint::host_id).differs();
-  setting.other_card = card.differs() || setting.other_host;
+  setting.other_card =
+      card.known() ? card.differs() : compare_field(base, head, &Fingerprint::host_id).differs();
   setting.interleaved =
       !setting.other_card && (interleaved ? *interleaved : dates_interleave(base, head));
 

@@ -13,8 +13,7 @@ using Processes = std::vector<const Process*>;
 // How two sets of processes stand to each other. What a fingerprint leaves unknown counts as equal.
 struct Setting {
   bool interleaved = false;
-  bool other_host = false;
-  bool other_card = false;
+  bool other_card = false;  // or another host, where the cards are unknown
   std::string other_class;  // "NVIDIA H100 against NVIDIA L4"; empty within one machine class
   std::string toolchain;    // "driver 570.1 became 580.2"; empty where nothing changed
   bool other_optimization = false;

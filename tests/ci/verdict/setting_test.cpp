@@ -79,6 +79,15 @@ TEST(Baseline, KnowsItsCardUnderAnotherHostName) {
             Outcome::regression);
 }
 
+TEST(Baseline, TakesAnotherCardUnderTheSameHostNameForAnotherHost) {
+  Runner runner;
+  const Side base = runner.baseline(kernel_and_copy);
+  runner.fingerprint.card_id = "card of a cloned virtual machine";
+  const Verdict verdict = judge(base, runner.side(slowed(kernel_and_copy, 1.9, "copy")), {});
+  EXPECT_EQ(verdict.verdict, Outcome::pass);
+  EXPECT_EQ(row_named(verdict, "copy").verdict, RowOutcome::not_comparable);
+}
+
 TEST(Baseline, OfAnotherMachineClassIsNeverJudged) {
   for (const auto field : {&Fingerprint::gpu, &Fingerprint::mig, &Fingerprint::power_limit}) {
     Runner runner;
