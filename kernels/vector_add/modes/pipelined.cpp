@@ -13,8 +13,7 @@ using gpugate::cuda::Event;
 using gpugate::cuda::Stream;
 
 // The inputs need twice the output's time on the link, so the job is fastest when they never
-// pause. Each input therefore has a stream of its own, and a third adds and copies out. Giving each
-// chunk a stream instead can fall into step, with every stream copying the same way at once.
+// pause. Each input therefore has a stream of its own, and a third adds and copies out.
 class PipelinedJob final : public Job {
  public:
   PipelinedJob(const Operation& operation, std::size_t size)
