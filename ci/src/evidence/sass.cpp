@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdint>
 
+#include "model/stable_hash.hpp"
 #include "storage/text.hpp"
 
 namespace gpugate {
@@ -91,11 +92,10 @@ class SassReader {
 
  private:
   void start_code(const std::string& symbol) {
-    constexpr std::uint64_t fnv_offset = 0xcbf29ce484222325;
     end_code();
     const auto entry = kernels_.find(symbol);
     kernel_ = entry == kernels_.end() ? nullptr : &entry->second;
-    hash_ = fnv_offset;
+    hash_ = empty_hash;
   }
 
   void end_code() {
@@ -106,7 +106,6 @@ class SassReader {
   }
 
   void read_instruction(std::string_view instruction) {
-    constexpr std::uint64_t fnv_prime = 0x100000001b3;
     std::string_view rest = instruction;
     if (rest.starts_with('@')) {
       take_until(rest, ' ');  // the predicate
@@ -117,9 +116,7 @@ class SassReader {
       return;  // padding
     }
     ++kernel_->instructions;
-    for (const unsigned char letter : without_addresses(instruction) + ';') {
-      hash_ = (hash_ ^ letter) * fnv_prime;
-    }
+    hash_ = stable_hash(without_addresses(instruction) + ';', hash_);
     if (opcode == "LDG" || opcode == "LD" || opcode == "LDGSTS") {
       ++kernel_->loads[access_bits(modifiers)];
     } else if (opcode == "STG" || opcode == "ST") {

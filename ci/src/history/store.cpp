@@ -13,6 +13,7 @@
 
 #include "model/error.hpp"
 #include "model/machine_class.hpp"
+#include "model/stable_hash.hpp"
 #include "model/wording.hpp"
 #include "readers/readers.hpp"
 #include "storage/files.hpp"
@@ -130,7 +131,7 @@ std::filesystem::path add_to_history(const std::filesystem::path& store,
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   std::filesystem::path file =
-      store / machine / fmt::format("{}-{}{}", name, host_id_of(text), history_entry_ending);
+      store / machine / fmt::format("{}-{}{}", name, stable_hash_text(text), history_entry_ending);
   write_file(file, text);
   return file;
 }

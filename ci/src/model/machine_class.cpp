@@ -1,9 +1,8 @@
 #include "model/machine_class.hpp"
 
-#include <fmt/format.h>
-
 #include <cctype>
-#include <cstdint>
+
+#include "model/stable_hash.hpp"
 
 namespace gpugate {
 namespace {
@@ -38,13 +37,6 @@ std::string machine_class(const Fingerprint& fingerprint) {
   return slug_of(words + ' ' + power);
 }
 
-std::string host_id_of(std::string_view name) {
-  // FNV-1a, because std::hash may differ between builds.
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : name) {
-    hash = (hash ^ byte) * 0x100000001b3;
-  }
-  return fmt::format("{:016x}", hash);
-}
+std::string host_id_of(std::string_view name) { return stable_hash_text(name); }
 
 }  // namespace gpugate

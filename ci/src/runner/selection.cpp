@@ -6,7 +6,7 @@
 #include <regex>
 
 #include "model/error.hpp"
-#include "model/machine_class.hpp"
+#include "model/stable_hash.hpp"
 #include "storage/text.hpp"
 
 namespace gpugate {
@@ -94,8 +94,7 @@ Shard parse_shard(const std::string& text) {
 
 bool is_in_shard(std::string_view name, Shard shard) {
   // The hash's lowest bits follow the name's too closely, and its highest miss the last letters.
-  constexpr int hexadecimal = 16;
-  const std::uint64_t hash = std::stoull(host_id_of(host_id_of(name)), nullptr, hexadecimal);
+  const std::uint64_t hash = stable_hash(stable_hash_text(name));
   return static_cast<int>((hash >> 32) % shard.count) == shard.index - 1;
 }
 

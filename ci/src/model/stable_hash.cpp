@@ -1,0 +1,11 @@
+#include "model/stable_hash.hpp"
+
+#include <fmt/format.h>
+
+namespace gpugate {
+
+std::string stable_hash_text(std::string_view text) {
+  return fmt::format("{:016x}", stable_hash(text));
+}
+
+}  // namespace gpugate
