@@ -6,12 +6,13 @@ add_library(gpugate_harness STATIC)
 add_library(gpugate::harness ALIAS gpugate_harness)
 gpugate_target_defaults(gpugate_harness)
 gpugate_add_folder(gpugate_harness detail/host)
+gpugate_add_folder(gpugate_harness detail/google_benchmark)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS gpugate/*.hpp)
 target_sources(gpugate_harness PUBLIC FILE_SET HEADERS BASE_DIRS . FILES ${headers})
 gpugate_export_standard(gpugate_harness)
 target_link_libraries(gpugate_harness PUBLIC benchmark::benchmark)
 set_target_properties(gpugate_harness PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# So that plain Google Benchmark rows take turns: see detail/host/turns.cpp.
+# So that plain Google Benchmark rows take turns: see detail/google_benchmark/row_turns.cpp.
 target_link_options(gpugate_harness INTERFACE
   "LINKER:--wrap=_ZN9benchmark5State16StartKeepRunningEv"
   "LINKER:--wrap=_ZN9benchmark22RunSpecifiedBenchmarksEv"

@@ -1,4 +1,4 @@
-#include "detail/host/registry.hpp"
+#include "detail/google_benchmark/registry.hpp"
 
 #include <gmock/gmock.h>
 

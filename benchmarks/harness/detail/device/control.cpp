@@ -1,9 +1,11 @@
 #include "detail/device/control.hpp"
 
+#include "detail/device/card_context.hpp"
 #include "detail/device/evidence.hpp"
 #include "detail/device/kernels.hpp"
-#include "detail/host/rows.hpp"
+#include "detail/host/turns.hpp"
 #include "gpugate/cuda/buffer.hpp"
+#include "gpugate/cuda/device.hpp"
 
 namespace gpugate::harness {
 namespace {
@@ -23,14 +25,18 @@ void time_control(Bench& bench) {
 
 }  // namespace
 
-std::string add_control(const std::string& filter) {
-  if (evidence_is_wanted()) {
-    return filter;
+std::optional<Measurement> open_card(Context& context) {
+  if (cuda::why_no_gpu()) {
+    return std::nullopt;
   }
-  const std::string name = "gpugate/control";
-  add_row(name, [measurement = run_function(name, 0, time_control)] { return measurement; });
-  const bool takes_the_rest = filter.empty() || filter == "all" || filter.starts_with('-');
-  return takes_the_rest ? filter : '(' + filter + ")|^" + name + '/';
+  add_card_context(context);
+  // Processes that take turns start side by side, and creating a context is most of a start.
+  cuda::check(cudaFree(nullptr));
+  join_turns();
+  if (evidence_is_wanted()) {
+    return std::nullopt;
+  }
+  return run_function("gpugate/control", 0, time_control);
 }
 
 }  // namespace gpugate::harness

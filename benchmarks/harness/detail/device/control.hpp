@@ -1,11 +1,15 @@
 #pragma once
 
-#include <string>
+#include <optional>
+
+#include "detail/host/context.hpp"
+#include "detail/host/measurement.hpp"
 
 namespace gpugate::harness {
 
-// Times the control kernel now, which also raises the card's clocks for the first benchmark.
-// Registers its row, and returns `filter` widened to take that row in.
-std::string add_control(const std::string& filter);
+// Starts CUDA, adds the card to the context and joins the turns. It then times the control kernel,
+// which also raises the card's clocks for the first benchmark. There is no control without a GPU,
+// or where benchmarks are only traced.
+std::optional<Measurement> open_card(Context& context);
 
 }  // namespace gpugate::harness

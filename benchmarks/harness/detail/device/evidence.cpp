@@ -19,7 +19,7 @@ bool evidence_is_wanted() { return !evidence_file().empty(); }
 
 void record_evidence(const std::string& name, const std::function<void()>& work) {
   recorder().trace(work);
-  recorder().keep_as(name + "/manual_time");
+  recorder().keep_as(name);
 }
 
 void write_evidence() {

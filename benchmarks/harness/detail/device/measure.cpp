@@ -36,7 +36,7 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
   if (harness::evidence_is_wanted()) {
     sampler.prepare(timing);
     const harness::Seconds traced = harness::time_on_host(
-        [&] { harness::record_evidence(measurement.name, [&] { work(sampler.stream()); }); });
+        [&] { harness::record_evidence(measurement.name, [&] { work(sampler.stream(timing)); }); });
     measurement.samples = {std::vector(harness::repetitions, traced)};
     measurement.peak_device_bytes = harness::peak_device_bytes();
     return;
@@ -60,9 +60,9 @@ void Bench::measure_batch(const std::function<void(cudaStream_t, int)>& work, co
   harness::Sampler& sampler = sampler_of_current_device();
   // A library may allocate or load on its first call, which a capture forbids.
   sampler.warm_up([&](cudaStream_t stream) { work(stream, 0); }, timing);
-  const cuda::Graph graph(sampler.stream(), [&] {
+  const cuda::Graph graph(sampler.stream(timing), [&] {
     for (int launch = 0; launch < batch.launches; ++launch) {
-      work(sampler.stream(), launch % batch.buffer_sets);
+      work(sampler.stream(timing), launch % batch.buffer_sets);
       cuda::check_launch();
     }
   });

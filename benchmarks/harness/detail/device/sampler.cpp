@@ -34,14 +34,14 @@ Sampler::Sampler()
 
 void Sampler::warm_up(const Work& work, const Timing& timing) {
   prepare(timing);
-  work(stream());
+  work(stream(timing));
   cuda::check_launch();
   cuda::check(cudaDeviceSynchronize());
 }
 
 void Sampler::prepare(const Timing& timing) {
   if (timing.prepare) {
-    timing.prepare(stream());
+    timing.prepare(stream(timing));
   }
   flush_if_cold(timing);
   cuda::check(cudaDeviceSynchronize());
@@ -53,7 +53,7 @@ void Sampler::flush_if_cold(const Timing& timing) {
     if (cuda::attribute(cudaDevAttrMaxPersistingL2CacheSize) > 0) {
       cuda::check(cudaCtxResetPersistingL2Cache());
     }
-    cuda::check(cudaMemsetAsync(l2_filler_.data(), 0, l2_filler_.bytes(), stream()));
+    cuda::check(cudaMemsetAsync(l2_filler_.data(), 0, l2_filler_.bytes(), stream(timing)));
   }
 }
 
@@ -63,7 +63,7 @@ Sample Sampler::take(const Work& work, const Timing& timing) {
     return take_on_device_clock(work, timing);
   }
   return {time_on_host([&] {
-    work(stream());
+    work(stream(timing));
     cuda::check_launch();
     cuda::check(cudaDeviceSynchronize());
   })};
@@ -86,20 +86,20 @@ Sample Sampler::take_on_device_clock(const Work& work, const Timing& timing) {
   {
     std::optional<StreamHold> hold;
     if (may_hold_) {
-      hold.emplace(signals_.data(), signals_on_device_, stream());
+      hold.emplace(signals_.data(), signals_on_device_, stream(timing));
     }
-    start_.record(stream());
-    work(stream());
+    start_.record(stream(timing));
+    work(stream(timing));
     cuda::check_launch();
-    stop_.record(stream());
-    launch_clock_probe(signals_on_device_, stream());
+    stop_.record(stream(timing));
+    launch_clock_probe(signals_on_device_, stream(timing));
   }
-  stream_.synchronize();
+  cuda::check(cudaStreamSynchronize(stream(timing)));
   const Signals seen = *signals_.data();
   if (seen.timed_out != 0) {
     throw std::runtime_error(
         "the work waited for the GPU, or filled its launch queue, while the stream was held: time "
-        "it with {.clock = gpugate::Clock::host}");
+        "it with {.clock = gpugate::Clock::host}, or in Python with clock=\"host\"");
   }
   highest_hertz_ = std::max<double>(highest_hertz_, seen.clock_hertz);
   return {stop_.since(start_), seen.clock_hertz < timing.throttle_floor * highest_hertz_};

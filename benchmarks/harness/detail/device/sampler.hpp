@@ -18,7 +18,9 @@ class Sampler {
  public:
   Sampler();
 
-  [[nodiscard]] cudaStream_t stream() const noexcept { return stream_.get(); }
+  [[nodiscard]] cudaStream_t stream(const Timing& timing = {}) const noexcept {
+    return timing.stream.value_or(stream_.get());
+  }
 
   // Runs the work once, unheld and untimed. Do so before `take`: the first launch of a kernel
   // loads it, which waits for the device.

@@ -55,6 +55,12 @@ std::string fault_of(const Measurement& measurement) {
   return {};
 }
 
+Seconds time_of_one_run(const Measurement& measurement, std::size_t repetition) {
+  return measurement.samples
+             ? measurement.samples->repetition_times.at(repetition) / std::max(measurement.batch, 1)
+             : Seconds{};
+}
+
 void require_unmeasured(const Measurement& measurement) {
   if (measurement.samples) {
     throw std::logic_error("the benchmark measured twice: register one for each piece of work");

@@ -14,7 +14,7 @@ namespace gpugate::harness {
 
 // All that one run of a benchmark's function found out.
 struct Measurement {
-  std::string name;
+  std::string name;  // as the gate knows the row
   Point point;
   std::optional<Samples> samples;
   int batch = 0;  // the launches in a sample's graph; 0 for any other timing
@@ -49,5 +49,8 @@ Measurement run_function(const std::string& name, std::size_t size, const BenchF
 std::string fault_of(const Measurement& measurement);
 
 void require_unmeasured(const Measurement& measurement);
+
+// Zero where nothing was measured.
+Seconds time_of_one_run(const Measurement& measurement, std::size_t repetition);
 
 }  // namespace gpugate::harness

@@ -1,6 +1,5 @@
 #include "detail/host/turns.hpp"
 
-#include <benchmark/benchmark.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -8,7 +7,6 @@
 #include <fstream>
 #include <iomanip>
 #include <iostream>
-#include <optional>
 #include <sstream>
 #include <utility>
 
@@ -17,14 +15,11 @@
 namespace gpugate::harness {
 namespace {
 
-constexpr const char* turns_variable = "GPUGATE_TURNS";
-
 struct TurnState {
   std::ofstream requests;
   std::ifstream answers;
   int processes = 1;
   bool in_rows = false;
-  bool in_harness_row = false;
 };
 
 TurnState& turn_state() {
@@ -67,39 +62,6 @@ int ask(const std::string& request) {
   return answer;
 }
 
-// Google Benchmark 1.8 replaced `error_message` with `skip_message`.
-template <typename Run>
-std::string message_in(const Run& run) {
-  if constexpr (requires { run.skip_message; }) {
-    return run.skip_message;
-  } else {
-    return run.error_message;
-  }
-}
-
-// The library reports a row once it has run, and that is the only sign of where one row ends.
-class RowEnds final : public benchmark::ConsoleReporter {
- public:
-  RowEnds() : ConsoleReporter(OO_None) {}
-
-  void ReportRuns(const std::vector<Run>& runs) override {
-    ConsoleReporter::ReportRuns(runs);
-    if (runs.empty() || runs.front().benchmark_name().starts_with("gpugate/control")) {
-      return;
-    }
-    // A row's aggregates come in a call of their own.
-    const std::pair row(runs.front().family_index, runs.front().per_family_instance_index);
-    if (std::exchange(last_, row) != row) {
-      std::string message = message_in(runs.front()).substr(0, 1000);
-      std::ranges::replace(message, '\n', ' ');
-      ask("done " + message);
-    }
-  }
-
- private:
-  std::optional<std::pair<std::int64_t, std::int64_t>> last_;
-};
-
 }  // namespace
 
 void join_turns() {
@@ -123,46 +85,30 @@ bool await_sample(Seconds last_sample) {
   return ask(request.str()) > 0;
 }
 
-HarnessRow::HarnessRow() { turn_state().in_harness_row = true; }
-
-HarnessRow::~HarnessRow() { turn_state().in_harness_row = false; }
-
-std::size_t run_rows(const std::string& filter) {
-  if (environment(turns_variable) == "list") {
-    std::cout << "gpugate/control/turns/1" << std::endl;
-  }
+bool begin_rows() {
   join_turns();
-  TurnState& state = turn_state();
-  if (!state.requests.is_open()) {
-    return benchmark::RunSpecifiedBenchmarks(filter);
+  return turn_state().in_rows = turn_state().requests.is_open();
+}
+
+void await_run() {
+  if (turn_state().in_rows) {
+    ask("run");
   }
-  RowEnds reporter;
-  state.in_rows = true;
-  const std::size_t count = benchmark::RunSpecifiedBenchmarks(&reporter, filter);
-  state.in_rows = false;
-  ask("end");
-  state.requests.close();
-  return count;
+}
+
+void end_row(std::string failure) {
+  if (turn_state().in_rows) {
+    failure.resize(std::min<std::size_t>(failure.size(), 1000));
+    std::ranges::replace(failure, '\n', ' ');
+    ask("done " + failure);
+  }
+}
+
+void end_rows() {
+  if (std::exchange(turn_state().in_rows, false)) {
+    ask("end");
+    turn_state().requests.close();
+  }
 }
 
 }  // namespace gpugate::harness
-
-// The linker sends a program's own calls of these two functions of Google Benchmark here, so that
-// plain rows, and a plain BENCHMARK_MAIN(), take turns with no change to their source.
-extern "C" {
-
-void __real__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state);
-
-// The library's other threads wait for the first before any starts its timer.
-void __wrap__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state) {
-  using namespace gpugate::harness;
-  if (state->thread_index() == 0 && turn_state().in_rows && !turn_state().in_harness_row) {
-    ask("run");
-  }
-  __real__ZN9benchmark5State16StartKeepRunningEv(state);
-}
-
-std::size_t __wrap__ZN9benchmark22RunSpecifiedBenchmarksEv() {
-  return gpugate::harness::run_rows(benchmark::GetBenchmarkFilter());
-}
-}

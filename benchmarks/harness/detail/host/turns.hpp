@@ -10,6 +10,8 @@
 
 namespace gpugate::harness {
 
+inline constexpr const char* turns_variable = "GPUGATE_TURNS";
+
 // Says that this process has started, and waits for its first turn.
 void join_turns();
 
@@ -22,16 +24,16 @@ bool samples_in_turns();
 // Gives up the turn, and waits for that of the next sample. False where the row has enough.
 bool await_sample(Seconds last_sample);
 
-// While it lives, a timing loop of Google Benchmark only reports what the harness has measured.
-class HarnessRow {
- public:
-  HarnessRow();
-  ~HarnessRow();
-  HarnessRow(const HarnessRow&) = delete;
-  HarnessRow& operator=(const HarnessRow&) = delete;
-};
+// Joins, unless that is done. Returns whether the rows that follow take turns.
+bool begin_rows();
 
-// Lists or runs the rows that `filter` takes, and returns how many there are.
-std::size_t run_rows(const std::string& filter);
+// Gives up the turn before a timed run of a plain row.
+void await_run();
+
+// Gives up the turn after a row. `failure` says why it has no time, if it has none.
+void end_row(std::string failure);
+
+// Gives up the last turn.
+void end_rows();
 
 }  // namespace gpugate::harness

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -42,6 +43,9 @@ struct Timing {
   // A sample is counted as throttled where the card's clock is under this share of the highest
   // that the process has seen. It is timed like any other.
   double throttle_floor = 0.85;
+  // The stream to time on, where the work cannot be given the harness's own. A batch needs one that
+  // can be captured.
+  std::optional<CUstream_st*> stream = std::nullopt;
 };
 
 struct Batch {

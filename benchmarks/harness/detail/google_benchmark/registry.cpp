@@ -1,11 +1,11 @@
-#include "detail/host/registry.hpp"
+#include "detail/google_benchmark/registry.hpp"
 
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 
+#include "detail/google_benchmark/rows.hpp"
 #include "detail/host/points.hpp"
-#include "detail/host/rows.hpp"
 
 namespace gpugate::harness {
 namespace {
@@ -32,6 +32,12 @@ std::size_t size_at(const Point& point) {
   return size == nullptr ? 0 : std::max<std::int64_t>(integer_in(*size).value_or(0), 0);
 }
 
+// The library adds to the name of a row that brings its own time.
+Measurement run_row(const std::string& name, std::size_t size, const BenchFunction& function,
+                    const Point& point = {}) {
+  return run_function(name + "/manual_time", size, function, point);
+}
+
 }  // namespace
 
 const Build& measured_build() { return registry().build; }
@@ -49,12 +55,12 @@ void add(const std::string& name, const std::vector<std::size_t>& sizes,
          const BenchFunction& function, const Build& build) {
   note_build(build);
   if (sizes.empty()) {
-    add_row(name, [=] { return run_function(name, 0, function); });
+    add_row(name, [=] { return run_row(name, 0, function); });
   }
   for (const std::size_t size : sizes) {
     const std::string row_name = name + '/' + std::to_string(size);
     add_row(row_name, [=] {
-      Measurement measurement = run_function(row_name, size, function);
+      Measurement measurement = run_row(row_name, size, function);
       measurement.tags.try_emplace("size", std::to_string(size));
       return measurement;
     });
@@ -73,7 +79,7 @@ void add_crossed(const std::string& name, const std::vector<Axes>& axes,
       if (!registry().rows_with_axes.insert(row_name).second) {
         return refuse(name, "the row " + row_name + " is registered twice");
       }
-      add_row(row_name, [=] { return run_function(row_name, size_at(point), function, point); });
+      add_row(row_name, [=] { return run_row(row_name, size_at(point), function, point); });
     }
   } catch (const std::invalid_argument& problem) {
     refuse(name, problem.what());

@@ -6,17 +6,15 @@
 #include <span>
 #include <string_view>
 
+#include "detail/google_benchmark/registry.hpp"
+#include "detail/google_benchmark/row_turns.hpp"
+#include "detail/google_benchmark/rows.hpp"
 #include "detail/host/context.hpp"
-#include "detail/host/registry.hpp"
-#include "detail/host/turns.hpp"
 #include "gpugate/harness/registration.hpp"
 
 #ifdef GPUGATE_HAS_CUDA
-#include "detail/device/card_context.hpp"
 #include "detail/device/control.hpp"
 #include "detail/device/evidence.hpp"
-#include "gpugate/cuda/device.hpp"
-#include "gpugate/cuda/error.hpp"
 #endif
 
 namespace gpugate {
@@ -32,12 +30,10 @@ void measure_all() {
   harness::Context context = harness::host_context(harness::measured_build());
   std::string filter = benchmark::GetBenchmarkFilter();
 #ifdef GPUGATE_HAS_CUDA
-  if (!cuda::why_no_gpu()) {
-    harness::add_card_context(context);
-    // Processes that take turns start side by side, and creating a context is most of a start.
-    cuda::check(cudaFree(nullptr));
-    harness::join_turns();
-    filter = harness::add_control(filter);
+  if (const auto control = harness::open_card(context)) {
+    harness::add_row(control->name, [measurement = *control] { return measurement; });
+    const bool takes_the_rest = filter.empty() || filter == "all" || filter.starts_with('-');
+    filter = takes_the_rest ? filter : '(' + filter + ")|^" + control->name + '/';
   }
 #endif
   for (const auto& [key, value] : context) {

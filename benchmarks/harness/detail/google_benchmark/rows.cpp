@@ -1,14 +1,13 @@
-#include "detail/host/rows.hpp"
+#include "detail/google_benchmark/rows.hpp"
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
 
+#include "detail/google_benchmark/row_turns.hpp"
 #include "detail/host/counters.hpp"
-#include "detail/host/turns.hpp"
 
 namespace gpugate::harness {
 namespace {
@@ -27,9 +26,7 @@ void report(benchmark::State& state, const Measurement& measurement, std::size_t
     state.SkipWithError(measurement.failure.c_str());
     return;
   }
-  const Samples& samples = *measurement.samples;
-  const double seconds =
-      samples.repetition_times.at(repetition).count() / std::max(measurement.batch, 1);
+  const double seconds = time_of_one_run(measurement, repetition).count();
   while (state.KeepRunning()) {
     state.SetIterationTime(seconds);
   }

@@ -1,0 +1,89 @@
+#include "detail/google_benchmark/row_turns.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <cstdint>
+#include <iostream>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "detail/host/context.hpp"
+#include "detail/host/turns.hpp"
+
+namespace gpugate::harness {
+namespace {
+
+bool in_harness_row = false;
+
+// Google Benchmark 1.8 replaced `error_message` with `skip_message`.
+template <typename Run>
+std::string message_in(const Run& run) {
+  if constexpr (requires { run.skip_message; }) {
+    return run.skip_message;
+  } else {
+    return run.error_message;
+  }
+}
+
+// The library reports a row once it has run, and that is the only sign of where one row ends.
+class RowEnds final : public benchmark::ConsoleReporter {
+ public:
+  RowEnds() : ConsoleReporter(OO_None) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    ConsoleReporter::ReportRuns(runs);
+    if (runs.empty() || runs.front().benchmark_name().starts_with("gpugate/control")) {
+      return;
+    }
+    // A row's aggregates come in a call of their own.
+    const std::pair row(runs.front().family_index, runs.front().per_family_instance_index);
+    if (std::exchange(last_, row) != row) {
+      end_row(message_in(runs.front()));
+    }
+  }
+
+ private:
+  std::optional<std::pair<std::int64_t, std::int64_t>> last_;
+};
+
+}  // namespace
+
+HarnessRow::HarnessRow() { in_harness_row = true; }
+
+HarnessRow::~HarnessRow() { in_harness_row = false; }
+
+std::size_t run_rows(const std::string& filter) {
+  if (environment(turns_variable) == "list") {
+    std::cout << "gpugate/control/turns/1" << std::endl;
+  }
+  if (!begin_rows()) {
+    return benchmark::RunSpecifiedBenchmarks(filter);
+  }
+  RowEnds reporter;
+  const std::size_t count = benchmark::RunSpecifiedBenchmarks(&reporter, filter);
+  end_rows();
+  return count;
+}
+
+}  // namespace gpugate::harness
+
+// The linker sends a program's own calls of these two functions of Google Benchmark here, so that
+// plain rows, and a plain BENCHMARK_MAIN(), take turns with no change to their source.
+extern "C" {
+
+void __real__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state);
+
+// The library's other threads wait for the first before any starts its timer.
+void __wrap__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state) {
+  using namespace gpugate::harness;
+  if (state->thread_index() == 0 && !in_harness_row) {
+    await_run();
+  }
+  __real__ZN9benchmark5State16StartKeepRunningEv(state);
+}
+
+std::size_t __wrap__ZN9benchmark22RunSpecifiedBenchmarksEv() {
+  return gpugate::harness::run_rows(benchmark::GetBenchmarkFilter());
+}
+}

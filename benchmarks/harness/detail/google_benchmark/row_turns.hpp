@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+// Has the rows of Google Benchmark take the turns of detail/host/turns.hpp.
+
+namespace gpugate::harness {
+
+// While it lives, a timing loop of Google Benchmark only reports what the harness has measured.
+class HarnessRow {
+ public:
+  HarnessRow();
+  ~HarnessRow();
+  HarnessRow(const HarnessRow&) = delete;
+  HarnessRow& operator=(const HarnessRow&) = delete;
+};
+
+// Lists or runs the rows that `filter` takes, and returns how many there are.
+std::size_t run_rows(const std::string& filter);
+
+}  // namespace gpugate::harness
