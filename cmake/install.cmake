@@ -5,7 +5,7 @@ set(package_folder lib/cmake/gpugate)
 
 # Builds what is installed, and none of the tests or suites.
 add_custom_target(gpugate_installable)
-foreach(target IN ITEMS gpugate gpugate_harness_main gpugate_profiler)
+foreach(target IN ITEMS gpugate gpugate_harness_main gpugate_profiler gpugate_sampler)
   if(TARGET ${target})
     add_dependencies(gpugate_installable ${target})
   endif()
@@ -13,6 +13,13 @@ endforeach()
 
 if(GPUGATE_BUILD_GATE)
   install(TARGETS gpugate EXPORT gpugate_program RUNTIME DESTINATION bin)
+  if(SKBUILD)
+    # A wheel cannot ask for Debian's packages, so it brings the program's two libraries.
+    set_target_properties(gpugate PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/gpugate")
+    install(TARGETS gpugate RUNTIME_DEPENDENCY_SET libraries RUNTIME DESTINATION bin)
+    install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/gpugate
+            PRE_INCLUDE_REGEXES "^libfmt" "^libyaml-cpp" PRE_EXCLUDE_REGEXES ".")
+  endif()
   install(EXPORT gpugate_program NAMESPACE gpugate:: DESTINATION ${package_folder})
   install(DIRECTORY reports/gpugate_report DESTINATION share/gpugate/python
           PATTERN __pycache__ EXCLUDE)
@@ -33,7 +40,16 @@ if(GPUGATE_BUILD_HARNESS)
   endif()
 endif()
 
-install(DIRECTORY examples DESTINATION share/gpugate PATTERN build EXCLUDE)
+if(TARGET gpugate_sampler)
+  # The gate's own copy, and in a wheel the one that plain pytest finds.
+  foreach(folder IN ITEMS lib/gpugate/python ${SKBUILD_PLATLIB_DIR})
+    install(DIRECTORY benchmarks/python/gpugate DESTINATION "${folder}" PATTERN __pycache__ EXCLUDE)
+    install(TARGETS gpugate_sampler LIBRARY DESTINATION "${folder}/gpugate")
+  endforeach()
+endif()
+
+install(DIRECTORY examples DESTINATION share/gpugate
+        REGEX "/(build|__pycache__|\\.gpugate|\\.pytest_cache)$" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/gpugate)
 install(FILES README.md DESTINATION share/doc/gpugate OPTIONAL)
 

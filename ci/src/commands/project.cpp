@@ -120,7 +120,7 @@ Project open_project(const MeasureOptions& options, formats::Config config) {
 
 measure::SidePlan working_tree_side(const formats::Config& config,
                                     const std::filesystem::path& folder) {
-  return {"head", working_commit(config.root), measure::programs_of(config), folder};
+  return {"head", working_commit(config.root), measure::working_tree_programs(config), folder};
 }
 
 Reasons build_project(const Project& project) {

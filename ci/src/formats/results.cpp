@@ -28,7 +28,8 @@ struct ResultFormat {
 };
 
 // The first that recognises a file reads it.
-constexpr std::array<ResultFormat, 3> result_formats{{
+constexpr std::array<ResultFormat, 4> result_formats{{
+    {"pytest-benchmark JSON", is_pytest_benchmark_json, read_pytest_benchmark_json},
     {"NVBench JSON", is_nvbench_json, read_nvbench_json},
     {"Google Benchmark JSON", is_google_benchmark_json, read_google_benchmark_json},
     {"Google Benchmark CSV", is_google_benchmark_csv, read_google_benchmark_csv},

@@ -11,6 +11,8 @@
 
 #include "measure/card_lock.hpp"
 #include "measure/cmake_cache.hpp"
+#include "measure/drivers/pytest.hpp"
+#include "measure/own_python.hpp"
 #include "measure/stale_build.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -38,13 +40,17 @@ std::string telling_line(const std::string& output) {
   return decode_text(std::string(trimmed(telling).substr(0, longest_quote)));
 }
 
-std::optional<std::string> run_lines(const std::vector<std::string>& lines, Command command,
-                                     bool show_failure = false) {
+std::optional<std::string> run_lines(const std::vector<std::string>& lines, const OwnPython& python,
+                                     Command command, bool show_failure = false) {
   constexpr std::size_t shown_lines = 60;
+  if (auto problem = python.make()) {
+    return problem;
+  }
+  command.env = python.inside(std::move(command.env));
   command.unset_env = git_hook_variables();
   command.kept_bytes = 16 * mebibyte;
   for (const auto& line : lines) {
-    command.argv = through_shell(line);
+    command.argv = through_shell(python.inside(line));
     const auto result = run_command(command);
     if (!result.ok()) {
       const auto telling = telling_line(result.out);
@@ -103,14 +109,23 @@ void share_ignored_files(const Worktree& tree, const formats::Config& head, Reas
 
 }  // namespace
 
-std::optional<Reason> build_working_tree(const formats::Config& config) {
-  if (config.build.empty()) {
-    return std::nullopt;
+std::vector<Program> working_tree_programs(const formats::Config& config) {
+  const OwnPython python(config);
+  std::vector<Program> programs = programs_of(config);
+  for (Program& program : programs) {
+    program = python.inside(std::move(program));
   }
+  return programs;
+}
+
+std::optional<Reason> build_working_tree(const formats::Config& config) {
   // A cache that this build makes, or makes anew, is as a fresh clone's.
-  const bool was_stale = stale_default(config).has_value();
-  announce("building");
-  const auto failure = run_lines(config.build, {.cwd = config.root, .output = ChildOutput::echoed});
+  const bool was_stale = !config.build.empty() && stale_default(config).has_value();
+  if (!config.build.empty()) {
+    announce("building");
+  }
+  const auto failure = run_lines(config.build, OwnPython(config),
+                                 {.cwd = config.root, .output = ChildOutput::echoed});
   if (failure) {
     return because(Why::build_failed, *failure);
   }
@@ -127,9 +142,13 @@ std::optional<Reason> run_tests(const formats::Config& config, const Host& host,
   if (full) {
     command.env["GPUGATE_FULL"] = "1";
   }
+  const OwnPython python(config);
+  if (python.runs_pytest()) {
+    add_pytest_plugin(command);
+  }
   const CardLock lock(host.card);
   announce("running the correctness tests");
-  const auto failure = run_lines(config.tests, command, true);
+  const auto failure = run_lines(config.tests, python, command, true);
   return failure ? std::optional(because(Why::tests_failed, *failure)) : std::nullopt;
 }
 
@@ -149,15 +168,16 @@ BuiltCommit build_commit(Worktree& tree, const formats::Config& head, const std:
     forget_earlier_build(tree, built.side.has_own_config ? earlier : "");
   }
   share_ignored_files(tree, head, built.notes);
+  const auto python = OwnPython::of_other_commit(config);
   if (!tree.is_shared()) {
     const Command command{
         .env = aimed_at(tree, Environment{}), .cwd = config.root, .output = output};
-    auto failure = run_lines(config.build, command);
+    auto failure = run_lines(config.build, python, command);
     if (reused && failure) {
       announce(fmt::format("building {} again, from scratch", short_commit(commit)));
       tree.remove_untracked_files();
       share_ignored_files(tree, head, built.notes);
-      failure = run_lines(config.build, command);
+      failure = run_lines(config.build, python, command);
     }
     if (failure) {
       built.problem = *failure;
@@ -166,7 +186,8 @@ BuiltCommit build_commit(Worktree& tree, const formats::Config& head, const std:
     tree.mark_built(commit);
   }
   for (Program& program : programs_of(config)) {
-    built.side.programs.push_back(aimed_at(tree, std::move(program)));
+    program.argv.front() = python.inside(program.argv.front());
+    built.side.programs.push_back(python.inside(aimed_at(tree, std::move(program))));
   }
   const auto [began, ended] = tree.build_period();
   built.side.checkout = built_checkout(tree.top(), began, ended, built.side.programs);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "formats/config/config.hpp"
 #include "measure/host.hpp"
@@ -11,6 +12,9 @@
 #include "support/worktree.hpp"
 
 namespace gpugate::measure {
+
+// The config's programs, as they run in the user's own tree.
+std::vector<Program> working_tree_programs(const formats::Config& config);
 
 // Runs the config's `build` in the user's own tree. Returns why it failed, if it did.
 std::optional<Reason> build_working_tree(const formats::Config& config);

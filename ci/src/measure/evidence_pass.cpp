@@ -42,7 +42,7 @@ Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
       continue;
     }
     Evidence evidence;
-    while (program.is_harness && !benchmarks.empty()) {
+    while (program.traces_rows && !benchmarks.empty()) {
       const Command command = next_invocation(suite, program, benchmarks, settings).command;
       formats::merge_evidence(evidence, trace(program, command, settings));
     }

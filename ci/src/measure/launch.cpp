@@ -27,6 +27,7 @@ void learn_from(SuiteProgram& program, const ProgramResult& result, Seconds elap
                 std::size_t row_count) {
   const Process& process = result.process;
   program.is_harness = result.is_harness;
+  program.traces_rows |= result.is_harness;
   if (!process.fingerprint.gpu.empty()) {
     program.uses_card = has_gpu(process.fingerprint);
   }

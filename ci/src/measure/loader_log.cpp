@@ -40,15 +40,29 @@ void read_log(Loaded& loaded, const std::filesystem::path& log, const Program& s
   }
 }
 
+void read_imports(Loaded& loaded, const std::filesystem::path& list, const Program& started) {
+  std::ifstream words(list);
+  for (std::string file, name;
+       std::getline(words, file, '\0') && std::getline(words, name, '\0');) {
+    std::error_code gone;
+    if (auto real = std::filesystem::canonical(started.cwd / file, gone); !gone) {
+      loaded.modules.emplace(std::move(real), name);
+    }
+  }
+}
+
 }  // namespace
 
 void watch_loader(Command& command, const std::filesystem::path& scratch) {
+  command.env["GPUGATE_IMPORTS"] = scratch / "imports";
   command.env["LD_DEBUG"] = "files";
   command.env["LD_DEBUG_OUTPUT"] = scratch / "loader";
 }
 
 void take_loader_logs(Loaded& loaded, const std::filesystem::path& scratch,
                       const Program& program) {
+  read_imports(loaded, scratch / "imports", program);
+  std::filesystem::remove(scratch / "imports");
   for (const auto& file : list_folder(scratch)) {
     if (file.stem() == "loader") {
       read_log(loaded, file, program);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "measure/program.hpp"
@@ -12,6 +13,8 @@ namespace gpugate::measure {
 // and only while it loads, but says nothing of a static program.
 struct Loaded {
   std::set<std::filesystem::path> files;  // programs and libraries, with links resolved
+  // The files that pytest imported, each with the end of its path that the import names: "a/b.py".
+  std::map<std::filesystem::path, std::filesystem::path> modules;
   bool opened_card = false;
   // A program started itself again, as Google Benchmark does from 1.9.3 on to turn address
   // randomisation off.

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "measure/runner.hpp"
 
@@ -100,6 +101,27 @@ void doubt_unreported_rows(Experiment& experiment, const Suite& head) {
   }
 }
 
+// A copy to the host's ordinary memory waits too, and is how a framework fetches a result.
+void note_unawaited_work(Experiment& experiment, const Suite& head) {
+  std::vector<std::string> names;
+  for (const auto& program : head.programs) {
+    for (const auto& row : program.rows) {
+      const auto found = experiment.head.evidence.traces.find(row.name);
+      if (!row.times_a_call || found == experiment.head.evidence.traces.end()) {
+        continue;
+      }
+      const Trace& trace = found->second;
+      if (!trace.kernels.empty() && trace.waits.empty() &&
+          std::ranges::count(trace.copies, "pageable", &Copies::destination) == 0) {
+        names.push_back(row.name);
+      }
+    }
+  }
+  if (!names.empty()) {
+    experiment.notes.push_back(because(Why::unawaited_work, names));
+  }
+}
+
 void add_round(Experiment& experiment, const Plan& plan, Runner& runner, Round round) {
   if (round.kind == RoundKind::rebuild) {
     runner.add_rebuilt_base(plan.rebuild(experiment), plan.scope);
@@ -154,8 +176,8 @@ Experiment measure(const Plan& plan) {
     add_round(experiment, plan, runner, *step.round);
     const bool met_the_base =
         experiment.rounds.size() == 1 || step.round->kind == RoundKind::rebuild;
-    if (const auto file = met_the_base ? runner.shared_code() : std::nullopt) {
-      experiment.failures.push_back(because(Why::shared_code, file->string()));
+    if (const auto shared = met_the_base ? runner.shared_code() : std::nullopt) {
+      experiment.failures.push_back(*shared);
       break;
     }
   }
@@ -171,6 +193,7 @@ Experiment measure(const Plan& plan) {
   if (plan.read_code) {
     runner.add_evidence(experiment, plan.read_code);
   }
+  note_unawaited_work(experiment, runner.head());
   return experiment;
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "support/files.hpp"
 #include "support/git.hpp"
 #include "support/stable_hash.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -61,19 +63,45 @@ std::uint64_t hash_of(const fs::path& file) {
                                                   : stable_hash(read_file(file));
 }
 
-// Both sides have a file of this name, in the same place, and the two differ.
-bool has_differing_namesakes(const Checkout& base, const Checkout& head, const fs::path& file,
-                             const std::string& listing) {
-  for (std::size_t end = listing.find(file.filename().string() + '\0'); end != std::string::npos;
-       end = listing.find(file.filename().string() + '\0', end + 1)) {
-    const fs::path place = &listing[listing.rfind('\0', end) + 1];
-    if (place.filename() == file.filename() && fs::is_regular_file(base.top / place) &&
-        fs::is_regular_file(head.top / place) &&
-        hash_of(base.top / place) != hash_of(head.top / place)) {
-      return true;
-    }
+// The base's files, those that git ignores too, by their last name.
+using Places = std::multimap<fs::path, fs::path>;
+
+Places places_in(const fs::path& top) {
+  Places places;
+  const auto listing = ask_git(top, {"ls-files", "-z", "--cached", "--others"});
+  for (const fs::path place : split_at('\0', listing.value_or(""))) {
+    places.emplace(place.filename(), place);
   }
-  return false;
+  return places;
+}
+
+// Both sides have a file that `name` could have found, in the same place, and the two differ.
+bool has_differing_namesakes(const Checkout& base, const Checkout& head, const Places& places,
+                             const fs::path& name, bool is_module) {
+  const auto [first, last] = places.equal_range(name.filename());
+  return std::any_of(first, last, [&](const auto& entry) {
+    const fs::path& place = entry.second;
+    const std::string path = '/' + place.string();
+    if (!path.ends_with('/' + name.string())) {
+      return false;
+    }
+    const std::string folder = path.substr(0, path.size() - name.string().size());
+    const bool is_in_other_package =
+        is_module && folder != "/" && fs::exists(base.top.string() + folder + "__init__.py");
+    return !is_in_other_package && fs::is_regular_file(base.top / place) &&
+           fs::is_regular_file(head.top / place) &&
+           hash_of(base.top / place) != hash_of(head.top / place);
+  });
+}
+
+Loaded loaded_by(const Suite& suite) {
+  Loaded all;
+  for (const SuiteProgram& one : suite.programs) {
+    all.files.insert(one.loaded.files.begin(), one.loaded.files.end());
+    all.files.insert(fs::weakly_canonical(file_of(one.program)));  // it may be static
+    all.modules.insert(one.loaded.modules.begin(), one.loaded.modules.end());
+  }
+  return all;
 }
 
 // A launcher, as in `sh -c "..."`, is one file on both sides and may still start each side's own.
@@ -139,24 +167,37 @@ Program aimed_at(const Worktree& tree, Program program) {
   return program;
 }
 
-std::optional<fs::path> shared_file(const Checkout& base, const Checkout& head,
-                                    const std::set<fs::path>& in_both) {
-  if (base.top.empty() || head.top.empty()) {
+std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
+                                  const Checkout& head, const Suite& head_suite) {
+  if (base.top.empty() || head.top.empty() || base_suite.commit == head_suite.commit) {
     return std::nullopt;
   }
-  const std::string listing = '\0' +
-                              ask_git(base.top, {"ls-files", "-z", "--others"}).value_or("") +
-                              ask_git(base.top, {"ls-files", "-z"}).value_or("");
-  const auto found = std::ranges::find_if(in_both, [&](const fs::path& file) {
+  const Loaded by_base = loaded_by(base_suite);
+  const Loaded by_head = loaded_by(head_suite);
+  const Places places = places_in(base.top);
+  const auto is_built = [&](const fs::path& file) {
+    return was_written_by(base, file) || was_written_by(head, file);
+  };
+  for (const auto& [file, name] : by_head.modules) {
+    if (by_base.modules.contains(file) &&
+        (is_built(file) || has_differing_namesakes(base, head, places, name, true))) {
+      return because(Why::shared_module, file.string());
+    }
+  }
+  const auto found = std::ranges::find_if(by_head.files, [&](const fs::path& file) {
+    if (!by_base.files.contains(file) || by_head.modules.contains(file)) {
+      return false;
+    }
     if (base.installed.contains(file) && head.installed.contains(file)) {
       return base.installed.at(file) != head.installed.at(file);
     }
     const bool is_the_systems =
         file.string().starts_with("/usr/lib/") || file.string().starts_with("/usr/bin/");
-    return was_written_by(base, file) || was_written_by(head, file) ||
-           (!is_the_systems && has_differing_namesakes(base, head, file, listing));
+    return is_built(file) ||
+           (!is_the_systems && has_differing_namesakes(base, head, places, file.filename(), false));
   });
-  return found == in_both.end() ? std::nullopt : std::optional(*found);
+  return found == by_head.files.end() ? std::nullopt
+                                      : std::optional(because(Why::shared_code, found->string()));
 }
 
 std::optional<fs::path> shared_program(const std::vector<Program>& base,

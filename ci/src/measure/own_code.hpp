@@ -4,10 +4,11 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "measure/program.hpp"
+#include "measure/suite.hpp"
+#include "model/reason.hpp"
 #include "support/worktree.hpp"
 
 // Each side must run its own build of the project's code.
@@ -34,9 +35,9 @@ Environment aimed_at(const Worktree& tree, Environment env);
 // The same for a program's variables and arguments.
 Program aimed_at(const Worktree& tree, Program program);
 
-// A file that both sides loaded, although each has its own.
-std::optional<std::filesystem::path> shared_file(const Checkout& base, const Checkout& head,
-                                                 const std::set<std::filesystem::path>& in_both);
+// Why the sides cannot be told apart, where both loaded one file although each has its own.
+std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
+                                  const Checkout& head, const Suite& head_suite);
 
 // A program of the base that is the very file that the head runs.
 std::optional<std::filesystem::path> shared_program(const std::vector<Program>& base,

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <iterator>
 #include <ranges>
 #include <set>
 #include <string>
@@ -299,23 +298,6 @@ bool Runner::fits_budget(const Round& round) const {
   const Seconds pair = cost_of_a_pass(base_.suite, wanted_of_base(round)) +
                        cost_of_a_pass(head_.suite, one_of(round.names));
   return pair > Seconds::zero() && pair * round.processes <= time_left();
-}
-
-std::optional<std::filesystem::path> Runner::shared_code() const {
-  const auto files_of = [](const Suite& suite) {
-    std::set<std::filesystem::path> files;
-    for (const SuiteProgram& one : suite.programs) {
-      files.insert(one.loaded.files.begin(), one.loaded.files.end());
-      files.insert(std::filesystem::weakly_canonical(file_of(one.program)));  // it may be static
-    }
-    return files;
-  };
-  std::set<std::filesystem::path> in_both;
-  std::ranges::set_intersection(files_of(base_.suite), files_of(head_.suite),
-                                std::inserter(in_both, in_both.end()));
-  return base_.suite.commit == head_.suite.commit
-             ? std::nullopt
-             : shared_file(base_.checkout, head_.checkout, in_both);
 }
 
 void Runner::add_evidence(Experiment& experiment, const CodeReader& read_code) {

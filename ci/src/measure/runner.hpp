@@ -40,8 +40,9 @@ class Runner {
   int run(const Round& round, Experiment& experiment);
   [[nodiscard]] bool fits_budget(const Round& round) const;
 
-  // A file of the project that both sides have loaded, although their code differs.
-  [[nodiscard]] std::optional<std::filesystem::path> shared_code() const;
+  [[nodiscard]] std::optional<Reason> shared_code() const {
+    return measure::shared_code(base_.checkout, base_.suite, head_.checkout, head_.suite);
+  }
 
   // The untimed pass. Call it after the last round.
   void add_evidence(Experiment& experiment, const CodeReader& read_code);

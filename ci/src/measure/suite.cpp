@@ -109,6 +109,7 @@ Suite list_suite(const std::string& label, const std::string& commit,
         .numbered_label = file.filename().string() + (count > 1 ? fmt::format("-{}", count) : ""),
         .build = build_facts_of(file),
         .lists_turns = listing.takes_turns,
+        .traces_rows = listing.traces_rows,
         .start_up = listing.elapsed};
     for (const ListedRow& row : listing.rows) {
       entry.rows.push_back({row});

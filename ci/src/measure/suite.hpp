@@ -36,6 +36,7 @@ struct SuiteProgram {
   Loaded loaded;                   // by its first processes
   bool lists_turns = false;        // its harness can take turns
   bool takes_turns = lists_turns;  // and nothing has kept it from that
+  bool traces_rows = false;
   bool has_run = false;
   bool is_harness = false;
   bool uses_card = false;

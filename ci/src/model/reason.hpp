@@ -38,7 +38,7 @@ namespace gpugate::inline model {
   CODE(build_failed) CODE(tests_failed) CODE(base_failed) CODE(row_in_error) \
   CODE(nothing_measured) CODE(empty_result) CODE(gpu_not_found) CODE(gpu_not_used) \
   CODE(empty_quick_set) CODE(empty_filter) CODE(filter_needs_full) CODE(shared_code) \
-  CODE(stale_default) \
+  CODE(stale_default) CODE(shared_module) \
   /* Of a run: doubts and notes. */ \
   CODE(base_not_built) CODE(base_not_listed) CODE(same_file) CODE(borrowed_config) \
   CODE(no_cpu_baseline) CODE(record_baseline) CODE(idle_shard) CODE(side_disturbed) \
@@ -46,7 +46,7 @@ namespace gpugate::inline model {
   CODE(control_differs) CODE(toolchain_since_baseline) \
   CODE(toolchain_between_sides) CODE(lone_process) CODE(beats_baseline) CODE(dead_pattern) \
   CODE(expired_waiver) CODE(out_of_time) CODE(noisy_rows) CODE(never_reported) \
-  CODE(namesakes_changed) CODE(nothing_to_share) \
+  CODE(namesakes_changed) CODE(nothing_to_share) CODE(unawaited_work) \
   /* Of the config, against the base's. */ \
   CODE(setting_added) CODE(setting_removed) CODE(setting_changed) CODE(settings_reordered) \
   CODE(rows_left_out) CODE(rows_let_through) \

@@ -27,8 +27,10 @@ bool has_report_libraries(const std::string& python) {
 }
 
 std::vector<std::filesystem::path> python_candidates() {
-  // In a build tree the package is a link to the checkout's reports/.
-  std::vector candidates{find_report_package().parent_path() / ".venv/bin/python"};
+  // In a build tree the package is a link to the checkout's reports/. Where pip installed gpugate,
+  // it put the libraries into the Python beside it.
+  std::vector candidates{find_report_package().parent_path() / ".venv/bin/python",
+                         installation_prefix() / "bin/python3"};
   std::istringstream folders(environment_value("PATH").value_or("") + ":/usr/bin");
   for (std::string folder; std::getline(folders, folder, ':');) {
     if (!folder.empty()) {

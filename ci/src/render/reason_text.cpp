@@ -218,6 +218,15 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {v.in("both sides ran {}, which the project builds, so a change to it cannot show"),
               "keep it inside each checkout, and find it by a relative path or an $ORIGIN rpath. "
               "A copy outside them may now be the base's"};
+    case shared_module:
+      return {v.in("both sides imported {}, so a change to it cannot show"),
+              "add \"python3 -m pip install --no-deps -e .\" to the config's build, and start "
+              "pytest with plain \"python3 -m pytest\". Each side then has its own package"};
+    case unawaited_work:
+      return {fmt::format("pytest-benchmark timed only the launches of {}, since nothing there "
+                          "waits for the GPU, so a slower kernel cannot show",
+                          v.text(0, 3)),
+              "synchronise inside the timed function, or use the fixture gpugate"};
     case stale_default:
       return {v.in("{} still holds {}={}, which a fresh clone would no longer get"),
               "delete that file, or set the variable in the config's build"};

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
+#include <utility>
 
 #include "commands/adoption/cmake_project.hpp"
+#include "commands/adoption/python_project.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/progress.hpp"
 #include "support/quantities.hpp"
 #include "support/shell.hpp"
 
@@ -35,30 +38,42 @@ std::string build_line(const CMakeProject& project) {
   return shell_join(words) + R"( --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}")";
 }
 
-std::string config_text(const std::filesystem::path& root, const CMakeProject& project,
-                        const std::vector<std::string>& configure) {
-  std::string text = "# How `gpugate check` builds, tests and measures this project.\nversion: 1\n";
-  text += "\nbuild:\n" + yaml_item(shell_join(configure)) + yaml_item(build_line(project));
-  text += project.test_folders.empty() ? "" : "\ntests:\n";
+ConfigParts parts_for(const std::filesystem::path& root, const CMakeProject& project,
+                      const std::vector<std::string>& configure) {
+  ConfigParts parts{.build = {shell_join(configure), build_line(project)}};
   for (const auto& folder : project.test_folders) {
     const auto path = gate_build_folder + (folder == "." ? "" : "/" + folder);
-    text += yaml_item(fmt::format("ctest --test-dir {}{} --output-on-failure --no-tests=error",
-                                  shell_quote(path), project.is_multi_config ? " -C Release" : ""));
+    parts.tests.push_back(fmt::format("ctest --test-dir {}{} --output-on-failure --no-tests=error",
+                                      shell_quote(path),
+                                      project.is_multi_config ? " -C Release" : ""));
   }
-  text += "\nbenchmarks:\n";
   for (const auto& benchmark : project.benchmarks) {
     // CMake gives a full path for a program outside the build folder, but a base commit is built
     // in another checkout.
     const auto program = (root / gate_build_folder / benchmark.program).lexically_relative(root);
+    parts.benchmarks.push_back({(program.has_parent_path() ? "" : "./") + program.string()});
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::string config_text(const ConfigParts& parts) {
+  std::string text = "# How `gpugate check` builds, tests and measures this project.\nversion: 1\n";
+  for (const auto& [key, lines] : {std::pair("build", parts.build), {"tests", parts.tests}}) {
+    text += lines.empty() ? "" : fmt::format("\n{}:\n", key);
+    for (const std::string& line : lines) {
+      text += yaml_item(line);
+    }
+  }
+  text += "\nbenchmarks:\n";
+  for (const auto& words : parts.benchmarks) {
     YAML::Emitter command;
-    command << YAML::Flow
-            << std::vector{(program.has_parent_path() ? "" : "./") + program.string()};
+    command << YAML::Flow << words;
     text += fmt::format("  - command: {}\n", command.c_str());
   }
   return text;
 }
-
-}  // namespace
 
 void forget_cmake_options(const std::filesystem::path& root) {
   const auto cache = root / gate_build_folder / "CMakeCache.txt";
@@ -70,11 +85,21 @@ void forget_cmake_options(const std::filesystem::path& root) {
 
 FirstConfig first_config(const std::filesystem::path& root,
                          const std::vector<std::string>& cmake_options) {
-  if (!std::filesystem::exists(root / "CMakeLists.txt")) {
-    throw InputError(root.string() +
-                     ": there is no CMakeLists.txt. For another build system, write gpugate.yaml "
-                     "yourself, with the keys build, tests and benchmarks");
+  const bool has_cmake = std::filesystem::exists(root / "CMakeLists.txt");
+  const bool has_package = std::filesystem::exists(root / "pyproject.toml") ||
+                           std::filesystem::exists(root / "setup.py");
+  if (!has_cmake || (has_package && cmake_options.empty())) {
+    if (auto config = python_config(root)) {
+      return std::move(*config);
+    }
   }
+  if (!has_cmake) {
+    throw InputError(root.string() +
+                     ": there is no CMakeLists.txt, and no pytest test that takes the fixture "
+                     "gpugate or benchmark. For another build system, write gpugate.yaml yourself, "
+                     "with the keys build, tests and benchmarks");
+  }
+  announce("configuring the project with CMake");
   const auto build = root / gate_build_folder;
   write_file(build / ".gitignore", "*\n");
   std::vector<std::string> configure{
@@ -100,11 +125,12 @@ FirstConfig first_config(const std::filesystem::path& root,
   for (const auto& benchmark : project.benchmarks) {
     names.push_back(benchmark.name);
   }
-  return {.text = config_text(root, project, configure),
+  return {.text = config_text(parts_for(root, project, configure)),
           .findings =
               fmt::format("{} ({}) and {}", count_text(names.size(), "benchmark program"),
                           list_text(names), project.test_folders.empty() ? "no tests" : "tests"),
-          .uses_cuda = project.uses_cuda};
+          .uses_cuda = project.uses_cuda,
+          .own_output = {fmt::format("/{}/", gate_build_folder)}};
 }
 
 }  // namespace gpugate::commands

@@ -164,14 +164,17 @@ bool names_folder(const std::string& ignore_rules, const std::string& folder) {
   return false;
 }
 
-void ignore_output(const fs::path& root, std::ostream& out) {
+void ignore_output(const fs::path& root, std::vector<std::string> patterns, std::ostream& out) {
   const auto file = root / ".gitignore";
   const auto rules = fs::exists(file) ? read_file(file) : "";
   const auto defaults = formats::parse_config("", root / formats::default_config_name);
   std::string added;
-  for (const auto& path : {root / gate_build_folder, defaults.report, defaults.history}) {
-    if (const auto folder = path.lexically_relative(root).string(); !names_folder(rules, folder)) {
-      added += "/" + folder + "/\n";
+  for (const auto& path : {defaults.report, defaults.history}) {
+    patterns.push_back("/" + path.lexically_relative(root).string() + "/");
+  }
+  for (const std::string& pattern : patterns) {
+    if (!names_folder(rules, boost::trim_copy_if(pattern, boost::is_any_of("/")))) {
+      added += pattern + '\n';
     }
   }
   if (!added.empty()) {
@@ -188,15 +191,16 @@ void init_project(const InitOptions& options, std::ostream& out) {
   place.in_git = top.has_value();
   place.top = top.value_or(place.root.string());
 
+  std::vector<std::string> own_output{fmt::format("/{}/", gate_build_folder)};
   std::vector<NewFile> files{{place.root / formats::default_config_name}};
   if (fs::exists(files.front().path)) {
     place.uses_cuda = may_use_cuda(place.root, options.cmake_options, out);
   } else {
-    out << "Configuring the project with CMake" << std::endl;
     forget_cmake_options(place.root);
     const auto config = first_config(place.root, options.cmake_options);
     files.front().text = config.text;
     place.uses_cuda = config.uses_cuda;
+    own_output = config.own_output;
     out << "Found " << config.findings << '\n';
   }
   if (!place.uses_cuda) {
@@ -212,7 +216,7 @@ void init_project(const InitOptions& options, std::ostream& out) {
   for (const auto& file : files) {
     create_file(file, out);
   }
-  ignore_output(place.root, out);
+  ignore_output(place.root, own_output, out);
   out << (place.in_git ? "Next: commit the new files, then run \"gpugate check --against HEAD\"\n"
                        : "Next: run \"gpugate check\"\n");
 }

@@ -13,6 +13,9 @@ Process read_google_benchmark_json(const ResultText& file);
 bool is_google_benchmark_csv(const ResultText& file);
 Process read_google_benchmark_csv(const ResultText& file);
 
+bool is_pytest_benchmark_json(const ResultText& file);
+Process read_pytest_benchmark_json(const ResultText& file);
+
 bool is_nvbench_json(const ResultText& file);
 Process read_nvbench_json(const ResultText& file);
 

@@ -12,8 +12,8 @@ namespace {
 // Log lines may be JSON objects too, so a document is known by its keys.
 bool is_document(const JsonSpan& span) {
   return span.has_key("benchmarks") || (span.has_key("format") && span.has_key("version")) ||
-         (!span.closed &&
-          (span.has_key("context") || span.has_key("devices") || span.has_key("meta")));
+         (!span.closed && (span.has_key("context") || span.has_key("devices") ||
+                           span.has_key("meta") || span.has_key("machine_info")));
 }
 
 // The next brace that a quote follows.

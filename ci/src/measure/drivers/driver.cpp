@@ -8,15 +8,22 @@
 
 #include "measure/drivers/google_benchmark.hpp"
 #include "measure/drivers/nvbench/listing.hpp"
+#include "measure/drivers/pytest.hpp"
 #include "support/files.hpp"
 
 namespace gpugate::measure {
 
 // A wrapper script hides what a program links, so its kind shows only in how it answers. Google
 // Benchmark's question comes first, because a main of the user's may ignore any other flag and run
-// every benchmark. NVBench refuses each flag that it does not know.
+// every benchmark. NVBench and pytest refuse each flag that they do not know.
 Listing list_rows(const Program& program, Seconds timeout) {
+  if (names_pytest(program.argv)) {
+    return list_tests(program, timeout);
+  }
   const CommandResult answer = run_command(listing_command(program, timeout));
+  if (is_refusal_of_pytest(answer)) {
+    return list_tests(program, timeout);
+  }
   return nvbench::is_refusal(answer) ? nvbench::list_states(program, answer, timeout)
                                      : list_google_benchmark(program, answer, timeout);
 }

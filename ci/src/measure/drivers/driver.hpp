@@ -22,12 +22,15 @@ class Driver;
 struct ListedRow {
   std::string benchmark;  // the program's name for it; the row's, where the program has none
   RowName own;            // among the rows of its program
+  // Its timer stops when a function returns, so only that function can wait for the GPU.
+  bool times_a_call = false;
 };
 
 struct Listing {
   std::vector<ListedRow> rows;  // in the order that they run, less the harness's control
   std::string problem;          // why it could not list them
   bool takes_turns = false;     // it speaks the protocol of measure/turn_taker.hpp
+  bool traces_rows = false;     // under GPUGATE_EVIDENCE, even those that the harness does not time
   Seconds elapsed{};
   std::shared_ptr<const Driver> driver;  // of the program that was listed, if it can be run
 };

@@ -1,0 +1,133 @@
+"""A run of pytest that the gate has started, to list the rows or to measure some of them."""
+
+import contextlib
+import gc
+import inspect
+import json
+import os
+import platform
+import sys
+import sysconfig
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+from gpugate import frameworks, names, pytest_benchmark_rows, sampler
+from gpugate.result_file import ResultFile
+
+OUTCOME = pytest.StashKey[sampler.Outcome]()
+
+
+def _first_error(report: pytest.TestReport | pytest.CollectReport) -> str:
+    lines = report.longreprtext.splitlines() or ["it failed"]
+    crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
+    marked = [line[1:] for line in lines if line.startswith("E ")]
+    return " ".join((crash or " ".join(marked) or lines[-1]).split())[:300]
+
+
+def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
+    if isinstance(report.longrepr, tuple):
+        return report.longrepr[2].removeprefix("Skipped: ")
+    return "it is expected to fail"
+
+
+def _write_imports(path: Path) -> None:
+    """Each module's file, and the part of that path which its name accounts for."""
+    standard = sysconfig.get_path("stdlib")
+    with path.open("w", errors="surrogateescape") as listing:
+        for name, module in list(sys.modules.items()):
+            # A lazy module would load itself if it were asked for an attribute.
+            file = inspect.getattr_static(module, "__file__", None)
+            if isinstance(file, str) and (not file.startswith(standard) or "-packages" in file):
+                depth = name.count(".") + (2 if Path(file).stem == "__init__" else 1)
+                listing.write(f"{file}\0{Path(*Path(file).parts[-depth:])}\0")
+
+
+class GateRun:
+    """The request names a result file and the rows to measure. With none, it asks for a list."""
+
+    def __init__(self, config: pytest.Config, request: Path, rows: dict[pytest.Item, str]) -> None:
+        asked = json.loads(request.read_bytes())
+        self._result_path = Path(asked["result"])
+        self._wanted = set(asked["rows"])
+        self._rows = rows
+        self._failure = ""
+        self._skipped_file = ""
+        self._problem = ""
+        # Every row runs, in this one process, whatever the project's own options say.
+        options = config.option
+        options.maxfail, options.numprocesses, options.dist, options.tx = 0, 0, "no", []
+        options.lf = options.stepwise = options.usepdb = False
+        options.reruns = 0
+        pytest_benchmark_rows.set_options(options, asked["row_seconds"])
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._problem = self._problem or f"{report.nodeid}: {_first_error(report)}"
+        elif report.skipped:
+            self._skipped_file = f"; {report.nodeid} was skipped: {_skip_reason(report)}"
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        selected = set(session.items)
+        listed = [item for item in self._rows if item in selected]
+        session.items[:] = [item for item in listed if self._rows[item] in self._wanted]
+        if not listed and not self._problem:
+            self._problem = 'no selected test uses the fixture "gpugate" or "benchmark"'
+            self._problem += self._skipped_file
+        if self._problem:
+            raise pytest.UsageError(self._problem)
+        if not self._wanted:
+            rows = [
+                {"name": self._rows[item], "times_a_call": not names.uses_fixture(item)}
+                for item in listed
+            ]
+            self._result_path.write_text(json.dumps(rows))
+            return (yield)
+
+        self._begin(has_harness_rows=any(map(names.uses_fixture, listed)))
+        result = yield
+        sampler.end_rows()
+        self._results.close()
+        if imports := os.environ.get("GPUGATE_IMPORTS"):
+            _write_imports(Path(imports))
+        return result
+
+    def _begin(self, *, has_harness_rows: bool) -> None:
+        gc.freeze()  # or each collection would go through all that a framework has imported
+        control = sampler.open_card() if has_harness_rows else sampler.Outcome()
+        sampler.begin_rows()
+        python = f"{platform.python_implementation()} {platform.python_version()}"
+        self._results = ResultFile(self._result_path, control.context | {"compiler": python})
+        self._results.add("gpugate/control", control)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
+        with pytest.MonkeyPatch.context() as patch:
+            if os.environ.get("GPUGATE_EVIDENCE") and not names.uses_fixture(item):
+                pytest_benchmark_rows.trace_instead(patch, self._rows[item])
+            yield
+        if OUTCOME not in item.stash:
+            item.stash[OUTCOME] = pytest_benchmark_rows.outcome_of(item)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed and (not self._failure or self._failure.startswith(sampler.SKIPPED)):
+            self._failure = _first_error(report)
+        elif report.skipped and not self._failure:
+            self._failure = sampler.SKIPPED + _skip_reason(report)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self._failure = ""
+        if item.config.pluginmanager.has_plugin("_cov"):
+            item.add_marker("no_cover")
+        result = yield
+        outcome = item.stash.get(OUTCOME, sampler.Outcome(failure="the test did not run"))
+        outcome.failure = self._failure or outcome.failure
+        self._results.add(self._rows[item], outcome)
+        gc.collect()
+        with contextlib.suppress(RuntimeError):  # there is no card, or a row has left it in error
+            frameworks.release_memory()
+        sampler.end_row(outcome.failure)
+        return result

@@ -1,0 +1,83 @@
+"""The pytest plugin: the fixture `gpugate`, and the times that a plain run prints."""
+
+import os
+import statistics
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from gpugate import gate_run, names
+from gpugate.bench import Bench
+
+_NAMES = pytest.StashKey[dict[pytest.Item, str]]()
+_PROPERTY = "gpugate"
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object]:
+    config.stash[_NAMES] = {}
+    # A pytest that a test starts is none of the gate's.
+    if request := os.environ.pop("GPUGATE_PYTEST_REQUEST", ""):
+        config.pluginmanager.register(gate_run.GateRun(config, Path(request), config.stash[_NAMES]))
+    return (yield)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "gpugate: a test that gpugate times; the plugin sets it")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(
+    config: pytest.Config, items: list[pytest.Item]
+) -> Generator[None, None, None]:
+    """Names the rows before any is deselected or shuffled, so that neither changes a name."""
+    config.stash[_NAMES].update(names.name_rows(items))
+    for item in config.stash[_NAMES]:
+        item.add_marker("gpugate")
+    return (yield)
+
+
+@pytest.fixture
+def gpugate(request: pytest.FixtureRequest) -> Bench:
+    """Times a callable. The test's own assertions check what that returns."""
+    name = request.config.stash[_NAMES].get(request.node, request.node.nodeid)
+    return Bench(name, names.axes_of(request.node))
+
+
+def _time_text(seconds: float) -> str:
+    scale, unit = next(
+        (pair for pair in ((1, "s"), (1e-3, "ms"), (1e-6, "us")) if seconds >= pair[0]),
+        (1e-9, "ns"),
+    )
+    return f"{seconds / scale:.4g} {unit}"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    bench = getattr(item, "funcargs", {}).get("gpugate")
+    if not isinstance(bench, Bench):
+        return (yield)
+    bench.start()
+    yield
+    outcome = item.stash[gate_run.OUTCOME] = bench.outcome()
+    if not outcome.repetitions:
+        pytest.fail("the test timed nothing: call gpugate.measure or measure_cpu", pytrace=False)
+    seconds = statistics.median(one.seconds for one in outcome.repetitions)
+    name = item.config.stash[_NAMES].get(item, item.nodeid)
+    line = f"{_time_text(seconds):>10} on the {bench.timed_on}  {name}"
+    item.user_properties.append((_PROPERTY, line))
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    lines = [
+        value
+        for report in terminalreporter.stats.get("passed", [])
+        for key, value in report.user_properties
+        if key == _PROPERTY
+    ]
+    if lines:
+        terminalreporter.section("gpugate")
+        for line in lines:
+            terminalreporter.line(line)

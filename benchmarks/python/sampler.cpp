@@ -1,0 +1,183 @@
+// The harness behind a C interface, which gpugate/sampler.py loads. The two are always installed
+// together, so the interface is no promise to anybody else.
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <stdexcept>
+#include <string>
+
+#include "detail/host/context.hpp"
+#include "detail/host/counters.hpp"
+#include "detail/host/measurement.hpp"
+#include "detail/host/turns.hpp"
+
+#ifdef GPUGATE_HAS_CUDA
+#include "detail/device/control.hpp"
+#include "detail/device/evidence.hpp"
+#include "gpugate/cuda/device.hpp"
+#endif
+
+namespace gpugate::python {
+
+// Python keeps what the work raised, and returns false.
+using Work = bool (*)(CUstream_st* stream, int buffer_set);
+
+struct Request {
+  const char* name;
+  Work work;
+  Work prepare;  // may be null
+  CUstream_st* stream;
+  double bytes;
+  double flops;
+  double items;
+  int launches;  // of a batch; 0 for single launches
+  int buffer_sets;
+  bool on_cpu;
+  bool warm;
+  bool host_clock;
+  bool host_bound;
+};
+
+// Where results go. The counters of a repetition follow its time.
+struct Listener {
+  void (*context)(const char* key, const char* value);
+  void (*repetition)(double seconds);
+  void (*counter)(const char* name, double value);
+  void (*failure)(const char* message);
+};
+
+namespace {
+
+void call(Work work, CUstream_st* stream = nullptr, int buffer_set = 0) {
+  if (!work(stream, buffer_set)) {
+    throw std::runtime_error("the work raised an exception");
+  }
+}
+
+void measure_on_gpu(Bench& bench, [[maybe_unused]] const Request& request) {
+#ifdef GPUGATE_HAS_CUDA
+  Timing timing{.cache = request.warm ? Cache::warm : Cache::cold,
+                .clock = request.host_clock ? Clock::host : Clock::device,
+                .host_bound = request.host_bound};
+  if (request.prepare != nullptr) {
+    timing.prepare = [&](CUstream_st* stream) { call(request.prepare, stream); };
+  }
+  if (request.launches > 0) {
+    // A framework's current stream is mostly the default one, which cannot be captured.
+    bench.measure_batch([&](CUstream_st* stream, int set) { call(request.work, stream, set); },
+                        {request.launches, request.buffer_sets}, timing);
+    return;
+  }
+  timing.stream = request.stream;
+  bench.measure([&](CUstream_st* stream) { call(request.work, stream); }, timing);
+#else
+  bench.check(false, "this gpugate was built without CUDA");
+#endif
+}
+
+void report(harness::Measurement measurement, const Listener& listener) {
+  if (!measurement.failure.empty()) {
+    listener.failure(measurement.failure.c_str());
+    return;
+  }
+  measurement.peak_device_bytes.reset();  // only a framework knows what it holds
+  for (std::size_t repetition = 0; repetition < harness::repetitions; ++repetition) {
+    const harness::Seconds time = harness::time_of_one_run(measurement, repetition);
+    listener.repetition(time.count());
+    for (const auto& [name, value] : harness::counters_of(measurement, time)) {
+      listener.counter(name.c_str(), value);
+    }
+  }
+}
+
+// No exception may reach Python's frames.
+template <typename Action>
+void guarded(const Listener& listener, const Action& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    listener.failure(error.what());
+  }
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Fails where GPU work cannot be timed, and says why.
+void gpugate_find_gpu(const Listener* listener) {
+#ifdef GPUGATE_HAS_CUDA
+  if (const auto why = cuda::why_no_gpu()) {
+    listener->failure(why->c_str());
+  }
+#else
+  listener->failure("no GPU can be timed: gpugate was built where there was no CUDA toolkit");
+#endif
+}
+
+// Reports the context, and then the control where there is one.
+void gpugate_open_card(const Listener* listener) {
+  guarded(*listener, [&] {
+    harness::Context context = harness::host_context({"", "", "", true});
+    context.erase("optimized");  // how Python's packages were compiled is unknown
+#ifdef GPUGATE_HAS_CUDA
+    if (const auto control = harness::open_card(context)) {
+      report(*control, *listener);
+    }
+#endif
+    for (const auto& [key, value] : context) {
+      listener->context(key.c_str(), value.c_str());
+    }
+  });
+}
+
+void gpugate_measure(const Listener* listener, const Request* request) {
+  const auto measure = [&](Bench& bench) {
+    bench.bytes(static_cast<std::size_t>(request->bytes));
+    bench.flops(request->flops);
+    bench.items(request->items);
+    if (request->on_cpu) {
+      bench.measure_cpu([&] { call(request->work); });
+    } else {
+      measure_on_gpu(bench, *request);
+    }
+    bench.check(true);  // the test's own assertions follow
+  };
+  guarded(*listener, [&] { report(harness::run_function(request->name, 0, measure), *listener); });
+}
+
+// Traces one run of work that the harness does not time.
+void gpugate_trace(const Listener* listener, const Request* request) {
+  guarded(*listener, [&] {
+#ifdef GPUGATE_HAS_CUDA
+    harness::record_evidence(request->name, [&] { call(request->work); });
+#else
+    call(request->work);
+#endif
+  });
+}
+
+void gpugate_check_counter(const Listener* listener, const char* name, double value) {
+  guarded(*listener, [&] { harness::require_own_counter(name, value); });
+}
+
+void gpugate_begin_rows(const Listener* listener) { guarded(*listener, harness::begin_rows); }
+
+void gpugate_end_row(const Listener* listener, const char* failure) {
+  guarded(*listener, [&] { harness::end_row(failure); });
+}
+
+void gpugate_end_rows(const Listener* listener) {
+  guarded(*listener, [] {
+    harness::end_rows();
+#ifdef GPUGATE_HAS_CUDA
+    harness::write_evidence();
+#endif
+  });
+}
+}
+#pragma GCC visibility pop
+
+}  // namespace gpugate::python

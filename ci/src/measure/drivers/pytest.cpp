@@ -1,0 +1,101 @@
+#include "measure/drivers/pytest.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <utility>
+
+#include "formats/json.hpp"
+#include "formats/row_names.hpp"
+#include "measure/drivers/benchmark_json.hpp"
+#include "support/files.hpp"
+#include "support/installation.hpp"
+#include "support/temporary_folder.hpp"
+#include "support/text.hpp"
+
+// The plugin in benchmarks/python does the work inside pytest. It comes from this installation, so
+// the project need not have it, and both sides are measured by the same code.
+
+namespace gpugate::measure {
+namespace {
+
+void put_first(Command& command, const std::string& name, const std::string& entry,
+               char separator) {
+  const std::string rest =
+      command.env.contains(name) ? command.env.at(name) : environment_value(name).value_or("");
+  command.env[name] = rest.empty() ? entry : entry + separator + rest;
+}
+
+// With no benchmarks, the plugin writes their list.
+Command with_plugin(const Program& program, const RunRequest& request) {
+  // About what a plain Google Benchmark row gets in all its repetitions.
+  const Seconds row_time = 5 * request.min_time;
+  const auto file = std::filesystem::path(request.result_file).replace_extension("request");
+  write_file(file, formats::dump_json({{"rows", request.benchmarks},
+                                       {"result", request.result_file.string()},
+                                       {"row_seconds", row_time.count()}}));
+  Command command = command_of(program, request.timeout);
+  command.env["GPUGATE_PYTEST_REQUEST"] = file;
+  add_pytest_plugin(command);
+  return command;
+}
+
+class Pytest final : public BenchmarkJsonDriver {
+ public:
+  [[nodiscard]] Command command_for(const Program& program, RunRequest& request) const override {
+    Command command = with_plugin(program, request);
+    watch_progress(command, request);
+    return command;
+  }
+};
+
+}  // namespace
+
+void add_pytest_plugin(Command& command) {
+  put_first(command, "PYTHONPATH", python_package_folder(), ':');
+  put_first(command, "PYTEST_PLUGINS", "gpugate.plugin", ',');
+}
+
+bool names_pytest(const std::vector<std::string>& argv) {
+  return std::ranges::any_of(argv, [](const std::filesystem::path& word) {
+    return word.filename() == "pytest" || word.filename() == "py.test";
+  });
+}
+
+bool is_refusal_of_pytest(const CommandResult& answer) {
+  return answer.err.find("unrecognized arguments: --benchmark_list_tests") != std::string::npos &&
+         answer.err.find("rootdir:") != std::string::npos;
+}
+
+Listing list_tests(const Program& program, Seconds timeout) {
+  const TemporaryFolder scratch;
+  const RunRequest request{.timeout = timeout, .result_file = scratch.path() / "rows.json"};
+  CommandResult answer = run_command(with_plugin(program, request));
+  if (!answer.ok()) {
+    answer.err.resize(std::min(answer.err.size(), answer.err.find("\n  inifile:")));
+    return {.problem = ending_sentence(program, answer)};
+  }
+  if (!std::filesystem::exists(request.result_file)) {
+    return {.problem = fmt::format("{} ended, but pytest did not come to its tests",
+                                   file_of(program).filename().string())};
+  }
+  Listing listing{.takes_turns = true,
+                  .traces_rows = true,
+                  .elapsed = answer.elapsed,
+                  .driver = std::make_shared<Pytest>()};
+  std::vector<std::string> names;
+  const nlohmann::json rows = formats::read_json(request.result_file);
+  for (const nlohmann::json& row : rows) {
+    names.push_back(row.at("name"));
+  }
+  for (RowName& name : formats::row_names_of(names)) {
+    const std::size_t index = listing.rows.size();
+    const bool times_a_call = rows.at(index).at("times_a_call");
+    listing.rows.push_back({names.at(index), std::move(name), times_a_call});
+  }
+  return listing;
+}
+
+}  // namespace gpugate::measure

@@ -1,0 +1,110 @@
+#include "measure/own_python.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <regex>
+#include <utility>
+#include <vector>
+
+#include "measure/drivers/pytest.hpp"
+#include "support/installation.hpp"
+
+namespace gpugate::measure {
+namespace {
+
+// A word such as /opt/venv/bin/pip: what precedes it, its folder, and its name.
+const std::regex& python_by_path() {
+  static const std::regex word(R"((^|[\s;&|(])(/[^\s'"]*)/(python[0-9.]*|pip3?|pytest)(?=\s|$))");
+  return word;
+}
+
+bool installs_packages(const std::string& line) {
+  static const std::regex call(R"((^|[\s;&|(/])(pip3?\s.*install|setup\.py\s+(develop|install)))");
+  return std::regex_search(line, call);
+}
+
+bool has_pytest(const std::string& python) {
+  return run_command({.argv = {python, "-c", "import pytest"}, .timeout = std::chrono::minutes(1)})
+      .ok();
+}
+
+// One that installed gpugate may run it without activating the environment.
+std::string users_python() {
+  const std::string beside_us = installation_prefix() / "bin/python3";
+  const bool is_other = find_program(beside_us) && find_program("python3") != beside_us;
+  return is_other && !has_pytest("python3") && has_pytest(beside_us) ? beside_us : "python3";
+}
+
+}  // namespace
+
+OwnPython::OwnPython(const formats::Config& config) {
+  std::vector<std::string> lines = config.build;
+  for (const auto& entry : config.benchmarks) {
+    runs_pytest_ |= names_pytest(entry.command);
+    lines.push_back(entry.command.front());
+  }
+  if (!runs_pytest_ && std::ranges::none_of(config.build, installs_packages)) {
+    return;
+  }
+  folder_ = config.root / ".gpugate/python";
+  for (const std::string& line : lines) {
+    if (std::smatch found; named_folder_.empty() &&
+                           std::regex_search(line, found, python_by_path()) &&
+                           find_program(found[2].str() + "/python3")) {
+      named_folder_ = found[2];
+    }
+  }
+}
+
+OwnPython OwnPython::of_other_commit(const formats::Config& config) {
+  OwnPython python(config);
+  python.has_own_caches_ = true;
+  return python;
+}
+
+std::optional<std::string> OwnPython::make() const {
+  if (folder_.empty()) {
+    return std::nullopt;
+  }
+  const Program maker{.argv = {named_folder_.empty() ? users_python() : named_folder_ + "/python3",
+                               python_package_folder() / "gpugate/own_environment.py", folder_},
+                      .cwd = "/"};
+  const CommandResult result = run_command(command_of(maker, std::chrono::minutes(5)));
+  return result.ok() ? std::nullopt : std::optional(ending_sentence(maker, result));
+}
+
+std::string OwnPython::inside(const std::string& shell_line) const {
+  std::string line;
+  std::string rest = shell_line;
+  for (std::smatch found; std::regex_search(rest, found, python_by_path()); rest = found.suffix()) {
+    line += found.prefix().str() +
+            (found[2] == named_folder_ ? found[1].str() + found[3].str() : found.str());
+  }
+  return line + rest;
+}
+
+Environment OwnPython::inside(Environment env) const {
+  if (folder_.empty()) {
+    return env;
+  }
+  const std::string path =
+      env.contains("PATH") ? env.at("PATH") : environment_value("PATH").value_or("/usr/bin:/bin");
+  env["PATH"] = (folder_ / "bin").string() + ':' + path;
+  env["VIRTUAL_ENV"] = folder_;
+  for (const char* cache :
+       {"CUPY_CACHE_DIR", "FLASHINFER_WORKSPACE_BASE", "NUMBA_CACHE_DIR", "TILELANG_CACHE_DIR",
+        "TORCH_EXTENSIONS_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR", "WARP_CACHE_PATH"}) {
+    if (has_own_caches_) {
+      env[cache] = folder_ / "caches" / cache;
+    }
+  }
+  return env;
+}
+
+Program OwnPython::inside(Program program) const {
+  program.env = inside(std::move(program.env));
+  program.argv.front() = inside(program.argv.front());
+  return program;
+}
+
+}  // namespace gpugate::measure

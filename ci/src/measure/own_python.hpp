@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "formats/config/config.hpp"
+#include "measure/program.hpp"
+#include "support/subprocess.hpp"
+
+namespace gpugate::measure {
+
+// One side's virtual environment, in its own checkout. It sees all the user's packages, and takes
+// what that side's build installs. Nothing changes for a config that runs neither pip nor pytest.
+class OwnPython {
+ public:
+  explicit OwnPython(const formats::Config& config);
+
+  // The same for another commit than the user's, which must not share the caches of JIT compilers.
+  static OwnPython of_other_commit(const formats::Config& config);
+
+  // Returns why it failed, if it did.
+  [[nodiscard]] std::optional<std::string> make() const;
+
+  // Each of these then runs in the environment.
+  [[nodiscard]] std::string inside(const std::string& shell_line) const;
+  [[nodiscard]] Environment inside(Environment env) const;
+  [[nodiscard]] Program inside(Program program) const;
+
+  [[nodiscard]] bool runs_pytest() const { return runs_pytest_; }
+
+ private:
+  std::filesystem::path folder_;  // empty where there is none
+  std::string named_folder_;      // of the Python that the config names by its path, if it does
+  bool runs_pytest_ = false;
+  bool has_own_caches_ = false;
+};
+
+}  // namespace gpugate::measure
