@@ -14,6 +14,7 @@
 
 #include "explain/sass.hpp"
 #include "formats/evidence_file.hpp"
+#include "support/cuda_tool.hpp"
 #include "support/files.hpp"
 #include "support/kernel_name.hpp"
 #include "support/subprocess.hpp"
@@ -145,25 +146,7 @@ int architecture_version(std::string_view text) {
 }
 
 std::optional<std::string> find_cuobjdump() {
-  std::vector<fs::path> candidates{"cuobjdump"};
-  if (const auto nvcc = find_program(environment_value("CUDACXX").value_or("nvcc"))) {
-    candidates.push_back(fs::canonical(*nvcc).replace_filename("cuobjdump"));
-  }
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const auto toolkit = environment_value(variable)) {
-      candidates.push_back(fs::path(*toolkit) / "bin/cuobjdump");
-    }
-  }
-  candidates.emplace_back("/usr/local/cuda/bin/cuobjdump");
-  if (const auto chosen = environment_value("GPUGATE_CUOBJDUMP"); chosen && !chosen->empty()) {
-    candidates = {*chosen};
-  }
-  for (const auto& candidate : candidates) {
-    if (const auto found = find_program(candidate.string())) {
-      return fs::absolute(*found).string();
-    }
-  }
-  return std::nullopt;
+  return find_cuda_tool("cuobjdump", "GPUGATE_CUOBJDUMP");
 }
 
 std::map<std::string, CompiledKernel> disassemble(const std::string& cuobjdump,
