@@ -3,7 +3,7 @@ find_path(GPUGATE_CUPTI_INCLUDE_DIR cupti_activity.h
           HINTS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
 find_package(Threads REQUIRED)
 
-add_library(gpugate_tracing STATIC activity.cpp recorder.cpp)
+add_library(gpugate_tracing STATIC activity.cpp marked_work.cpp recorder.cpp)
 gpugate_target_defaults(gpugate_tracing)
 set_target_properties(gpugate_tracing PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_NAME tracing)
 target_compile_features(gpugate_tracing PRIVATE cxx_std_20)

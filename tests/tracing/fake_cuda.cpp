@@ -36,6 +36,7 @@ struct Fake {
   std::vector<std::uint8_t> records;
   std::size_t dropped = 0;
   bool refusing = false;
+  bool profiling = false;
   std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>> followed;
   void* subscriber_data = nullptr;
   CUpti_BuffersCallbackRequestFunc request = nullptr;
@@ -140,6 +141,8 @@ void drop_record() {
   ++fake().dropped;
 }
 
+bool is_profiling() { return fake().profiling; }
+
 void refuse(bool refusing) { fake().refusing = refusing; }
 
 }  // namespace fake_cuda
@@ -239,6 +242,16 @@ CUptiResult cuptiGetTimestamp(std::uint64_t* time) {
 }
 
 // The driver.
+
+extern "C" CUresult cuProfilerStart() {
+  fake().profiling = true;
+  return CUDA_SUCCESS;
+}
+
+extern "C" CUresult cuProfilerStop() {
+  fake().profiling = false;
+  return CUDA_SUCCESS;
+}
 
 CUresult cuCtxSynchronize() {
   log_record(CUPTI_ACTIVITY_KIND_DRIVER,

@@ -25,6 +25,9 @@ void drop_record();
 // False while CUPTI times kernels one at a time.
 bool kernels_can_overlap();
 
+// Whether an outside profiler would count a launch now.
+bool is_profiling();
+
 // Makes CUPTI refuse to trace, as it does under another profiler.
 void refuse(bool refusing);
 

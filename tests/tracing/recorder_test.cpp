@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "fake_cuda.hpp"
+#include "tracing/marked_work.hpp"
 
 namespace gpugate::tracing {
 namespace {
@@ -116,6 +117,15 @@ TEST_F(RecorderTest, RunsTheWorkAndSaysWhyWhenCuptiRefuses) {
 TEST_F(RecorderTest, NamesTheFileThatItCannotWrite) {
   EXPECT_THAT([] { Recorder().write("/no/such/folder/evidence.json"); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("/no/such/folder")));
+}
+
+TEST(MarkedWork, IsProfiledWhileItRunsAndNoLongerEvenIfItThrows) {
+  bool was_profiled = false;
+  run_marked([&] { was_profiled = fake_cuda::is_profiling(); });
+  EXPECT_TRUE(was_profiled);
+  EXPECT_FALSE(fake_cuda::is_profiling());
+  EXPECT_THROW(run_marked([] { throw std::logic_error("wrong"); }), std::logic_error);
+  EXPECT_FALSE(fake_cuda::is_profiling());
 }
 
 }  // namespace
