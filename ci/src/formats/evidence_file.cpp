@@ -74,6 +74,7 @@ void merge_evidence(Evidence& into, const Evidence& from) {
 
 void add_namesake(CompiledKernel& kernel, const CompiledKernel& other) {
   kernel.hash = fmt::format("{:016x}", hash_value(kernel.hash) + hash_value(other.hash));
+  kernel.listing += other.listing;
   kernel.instructions += other.instructions;
   kernel.registers = std::max(kernel.registers, other.registers);
   kernel.stack_bytes = std::max(kernel.stack_bytes, other.stack_bytes);

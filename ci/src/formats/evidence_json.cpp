@@ -80,6 +80,24 @@ KernelLaunches launches_from_json(const json& object) {
   return kernel;
 }
 
+json counters_to_json(const KernelCounters& counters) {
+  json object{{"launches", counters.launches}};
+  for (const auto& [counter, sum] : counters.sums) {
+    object[std::string(to_string(counter))] = sum;
+  }
+  return object;
+}
+
+KernelCounters counters_from_json(const json& object) {
+  KernelCounters counters{.launches = object.at("launches")};
+  for (const auto& [counter, name] : names_of(HardwareCounter{})) {
+    if (const auto sum = object.find(std::string(name)); sum != object.end()) {
+      counters.sums[counter] = sum->get<double>();
+    }
+  }
+  return counters;
+}
+
 json trace_to_json(const Trace& trace, EvidenceForm form) {
   json object = json::object();
   for (const auto& kernel : trace.kernels) {
@@ -95,6 +113,9 @@ json trace_to_json(const Trace& trace, EvidenceForm form) {
   put_unless_empty(object, "architecture", trace.architecture);
   if (form == EvidenceForm::full) {
     put_unless_empty(object, "timeline", trace.timeline);
+    for (const auto& [kernel, counters] : trace.counters) {
+      object["counters"][kernel] = counters_to_json(counters);
+    }
   }
   return object;
 }
@@ -113,6 +134,9 @@ Trace trace_from_json(const json& object) {
   trace.overlap = object.value("overlap", trace.overlap);
   trace.architecture = object.value("architecture", trace.architecture);
   trace.timeline = object.value("timeline", trace.timeline);
+  for (const auto& [kernel, counters] : object.value("counters", json::object_t{})) {
+    trace.counters[kernel] = counters_from_json(counters);
+  }
   return trace;
 }
 
@@ -147,7 +171,8 @@ CompiledKernel compiled_kernel_from_json(const json& object) {
           .loads = widths_from_json(object.at("loads")),
           .stores = widths_from_json(object.at("stores")),
           .local_loads = object.value("local_loads", std::int64_t{}),
-          .local_stores = object.value("local_stores", std::int64_t{})};
+          .local_stores = object.value("local_stores", std::int64_t{}),
+          .listing = object.value("listing", "")};
 }
 
 Evidence versioned_evidence_from_json(const json& object) {
@@ -164,6 +189,7 @@ Evidence versioned_evidence_from_json(const json& object) {
     evidence.code[name] = compiled_kernel_from_json(kernel);
   }
   evidence.gaps = object.value("gaps", evidence.gaps);
+  evidence.counter_gaps = object.value("counter_gaps", evidence.counter_gaps);
   return evidence;
 }
 
@@ -193,8 +219,14 @@ json evidence_to_json(const Evidence& evidence, EvidenceForm form) {
     if (form == EvidenceForm::full || evidence.traces.empty() || launched.contains(name)) {
       object["code"][name] = compiled_kernel_to_json(kernel);
     }
+    if (form == EvidenceForm::full) {
+      put_unless_empty(object["code"][name], "listing", kernel.listing);
+    }
   }
   put_unless_empty(object, "gaps", evidence.gaps);
+  if (form == EvidenceForm::full) {
+    put_unless_empty(object, "counter_gaps", evidence.counter_gaps);
+  }
   return object;
 }
 

@@ -10,7 +10,8 @@ namespace gpugate::formats {
 
 enum class EvidenceForm : std::uint8_t {
   full,
-  // For baselines: no timelines, and where there are traces, only the kernels that they launched.
+  // For baselines: no timelines, counters or listings, and where there are traces, only the kernels
+  // that they launched.
   compact,
 };
 

@@ -5,7 +5,10 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
+
+#include "model/counters.hpp"
 
 namespace gpugate::inline model {
 
@@ -60,6 +63,7 @@ struct Trace {
   double overlap = 0;        // the share of the GPU's busy time with two or more things running
   std::string architecture;  // of the card: "sm_90"
   std::vector<TimelineSpan> timeline;
+  std::map<std::string, KernelCounters> counters;  // by kernel; read only for slower rows
 
   bool operator==(const Trace&) const = default;
 };
@@ -80,8 +84,16 @@ struct CompiledKernel {
   // Spilled registers and arrays that do not fit in registers look alike in machine code.
   std::int64_t local_loads = 0;
   std::int64_t local_stores = 0;
+  std::string listing;  // an instruction a line; empty where it was not kept
 
-  bool operator==(const CompiledKernel&) const = default;
+  // The hash stands for the listing, which a baseline lacks.
+  bool operator==(const CompiledKernel& other) const {
+    const auto figures = [](const CompiledKernel& one) {
+      return std::tie(one.architecture, one.hash, one.instructions, one.registers, one.stack_bytes,
+                      one.shared_bytes, one.loads, one.stores, one.local_loads, one.local_stores);
+    };
+    return figures(*this) == figures(other);
+  }
 };
 
 // A few of the machine instructions in which two builds of a kernel differ.
@@ -98,6 +110,7 @@ struct Evidence {
   std::map<std::string, Trace> traces;         // by `Row::name`
   std::map<std::string, CompiledKernel> code;  // by demangled name
   std::vector<std::string> gaps;               // what could not be recorded, and why
+  std::vector<std::string> counter_gaps;       // the same of counters, which concern one comparison
 
   bool operator==(const Evidence&) const = default;
 };

@@ -35,6 +35,19 @@ TEST(EvidenceFile, CompactFormDropsTimelinesAndKernelsThatNeverRan) {
   EXPECT_EQ(evidence_in(evidence_to_json(evidence, EvidenceForm::compact).dump()), evidence);
 }
 
+TEST(EvidenceFile, OnlyTheFullFormKeepsCountersAndListings) {
+  Evidence evidence = example_evidence();
+  evidence.traces["job"].counters["add(float*)"] = {2, {{HardwareCounter::dram_bytes, 5e9}}};
+  evidence.counter_gaps = {"refused"};
+  evidence.code["add(float*)"].listing = "EXIT\n";
+  const Evidence read = evidence_in(evidence_to_json(evidence, EvidenceForm::full).dump());
+  EXPECT_EQ(read, evidence);
+  EXPECT_EQ(read.code.at("add(float*)").listing, "EXIT\n");
+  EXPECT_EQ(evidence_to_json(evidence, EvidenceForm::compact),
+            evidence_to_json(example_evidence(), EvidenceForm::compact));
+  EXPECT_EQ(evidence.code, example_evidence().code) << "a baseline's kernel is still the same one";
+}
+
 TEST(EvidenceFile, ReadsTheHarnesssActivitiesUnderRowNames) {
   const Evidence evidence = evidence_in(R"({"version":1,"gaps":[],"activities":{
       "add/8/iterations:4/manual_time":[
