@@ -1,22 +1,28 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "explain/kernel_pairing.hpp"
 #include "model/evidence.hpp"
+#include "model/results.hpp"
 
 namespace gpugate::explain {
 
 // What can differ between two sides.
 enum class CauseKind : std::uint8_t {
+  own_count,
   memory_kind,
   overlap,
   spills,
   access_width,
   block_size,
+  efficiency,  // by the hardware counters
   more_work,
   calls,
+  counted_work,
   code,
   resources,
   grid,
@@ -26,6 +32,7 @@ enum class CauseKind : std::uint8_t {
 struct Cause {
   CauseKind kind;
   std::string text;
+  std::optional<double> growth;  // of an amount of work: 0.02 is 2% more
 };
 
 using Causes = std::vector<Cause>;
@@ -35,9 +42,15 @@ using Causes = std::vector<Cause>;
 // Between two builds of one kernel. Spills and widths count only where they got worse.
 Causes code_differences(const CompiledKernel& base, const CompiledKernel& head);
 
-// In the kernels that two traces launched, and in their code where the evidence has it.
-Causes launch_differences(const Trace& base, const Trace& head, const Evidence& base_evidence,
-                          const Evidence& head_evidence);
+// In one kernel's hardware counters, where both sides have them and they got worse.
+Causes counter_differences(const KernelUse& base, const KernelUse& head);
+
+// In the kernels that two traces launched, with their code and counters where those were read.
+Causes launch_differences(const KernelPairing& pairing);
+
+// In the bytes, FLOPs and items that a benchmark reports of itself, given its row in each process.
+Causes own_count_differences(const std::vector<const Row*>& base,
+                             const std::vector<const Row*>& head);
 
 // In copies, fills, calls and overlap.
 Causes transfer_differences(const Trace& base, const Trace& head);

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <functional>
 #include <iterator>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
 #include "explain/cause.hpp"
+#include "explain/code_excerpt.hpp"
 #include "explain/inspect.hpp"
 #include "support/kernel_name.hpp"
 #include "support/quantities.hpp"
@@ -23,8 +27,9 @@ constexpr std::size_t most_causes = 8;
 // copies end an overlap, and narrow loads enlarge a grid.
 std::ptrdiff_t rank_of(const Cause& cause) {
   using enum CauseKind;
-  constexpr std::array order{memory_kind, overlap, spills,    access_width, block_size,  more_work,
-                             calls,       code,    resources, grid,         other_kernel};
+  constexpr std::array order{own_count,  memory_kind, overlap,   spills,      access_width,
+                             block_size, efficiency,  more_work, calls,       counted_work,
+                             code,       resources,   grid,      other_kernel};
   return std::ranges::find(order, cause.kind) - order.begin();
 }
 
@@ -39,18 +44,42 @@ const Trace* find_trace(const Side& side, const std::string& name) {
   return entry == side.evidence.traces.end() ? nullptr : &entry->second;
 }
 
-// The base's name for each benchmark that the config renames.
-std::map<std::string, std::string> names_before(const std::vector<Rename>& renames,
-                                                const Side& base) {
-  std::map<std::string, std::string> old_names;
-  for (const auto& [name, trace] : base.evidence.traces) {
-    for (const auto& rename : renames) {
-      if (const auto now = renamed(rename, name); now && !base.evidence.traces.contains(*now)) {
-        old_names.try_emplace(*now, name);
+// The base's name for each benchmark, which the config may have renamed.
+class BaseNames {
+ public:
+  BaseNames(const std::vector<Rename>& renames, const Side& base) {
+    std::set<std::string> names = renames.empty() ? std::set<std::string>{} : row_names_in(base);
+    for (const auto& [name, trace] : base.evidence.traces) {
+      names.insert(name);
+    }
+    for (const auto& name : names) {
+      for (const auto& rename : renames) {
+        if (const auto now = renamed(rename, name); now && !names.contains(*now)) {
+          old_names_.try_emplace(*now, name);
+        }
       }
     }
   }
-  return old_names;
+
+  [[nodiscard]] std::string of(const std::string& name) const {
+    return old_names_.contains(name) ? old_names_.at(name) : name;
+  }
+
+ private:
+  std::map<std::string, std::string> old_names_;
+};
+
+// Each benchmark's row in every process that measured it.
+std::map<std::string, std::vector<const Row*>> measured_rows(const Side& side) {
+  std::map<std::string, std::vector<const Row*>> rows;
+  for (const Process& process : side.processes) {
+    for (const Row& row : process.rows) {
+      if (row.status == RowStatus::measured) {
+        rows[row.name].push_back(&row);
+      }
+    }
+  }
+  return rows;
 }
 
 // "new driver (from 570.1 to 580.2)", for each part of the toolchain that both sides know.
@@ -87,11 +116,13 @@ std::string what_is_same(const Trace& base_trace, const Trace& head_trace, const
                                                                   : "same launches, ";
 }
 
-std::vector<std::string> causes_of(const Trace& base_trace, const Trace& head_trace,
-                                   const Side& base, const Side& head) {
-  Causes found = transfer_differences(base_trace, head_trace);
-  std::ranges::move(launch_differences(base_trace, head_trace, base.evidence, head.evidence),
-                    std::back_inserter(found));
+// The likeliest first. A little more work does not explain a large slowdown, and is left out.
+std::vector<std::string> ranked_causes(Causes found, double slowdown) {
+  constexpr double least_share_of_slowdown = 0.25;
+  std::erase_if(found, [&](const Cause& cause) {
+    return cause.growth &&
+           std::log1p(*cause.growth) < least_share_of_slowdown * std::log1p(slowdown);
+  });
   std::ranges::stable_sort(found, {}, rank_of);
   std::vector<std::string> causes;
   for (std::size_t i = 0; i < std::min(found.size(), most_causes); ++i) {
@@ -100,15 +131,28 @@ std::vector<std::string> causes_of(const Trace& base_trace, const Trace& head_tr
   if (found.size() > most_causes) {
     causes.push_back("and " + count_text(found.size() - most_causes, "more difference"));
   }
-  const std::string same = found.empty() ? what_is_same(base_trace, head_trace, base, head) : "";
-  for (const auto& change : toolchain_changes(base, head)) {
-    causes.push_back(same + change);
-  }
   return causes;
+}
+
+void explain_by_traces(RowVerdict& row, Causes found, const Trace& base_trace,
+                       const Trace& head_trace, const Side& base, const Side& head) {
+  const KernelPairing kernels = pair_kernels(base_trace, head_trace, base.evidence, head.evidence);
+  std::ranges::move(transfer_differences(base_trace, head_trace), std::back_inserter(found));
+  std::ranges::move(launch_differences(kernels), std::back_inserter(found));
+  row.causes = ranked_causes(std::move(found), row.change.value_or(0));
+  const std::string same =
+      row.causes.empty() ? what_is_same(base_trace, head_trace, base, head) : "";
+  for (const auto& change : toolchain_changes(base, head)) {
+    row.causes.push_back(same + change);
+  }
+  row.code_excerpts = code_excerpts(kernels);
 }
 
 void note_gaps(Verdict& verdict, const Side& base, const Side& head) {
   for (const auto& gap : head.evidence.gaps) {
+    verdict.notes.push_back(because(Why::evidence_gap, gap));
+  }
+  for (const auto& gap : head.evidence.counter_gaps) {
     verdict.notes.push_back(because(Why::evidence_gap, gap));
   }
   for (const auto& gap : base.evidence.gaps) {
@@ -133,14 +177,34 @@ void note_changed_kernels(Verdict& verdict, const Side& base, const Side& head) 
 
 }  // namespace
 
+std::vector<SlowerRow> slower_rows(const Verdict& verdict, const Side& base,
+                                   const std::vector<Rename>& renames) {
+  std::vector<const RowVerdict*> rows;
+  for (const RowVerdict& row : verdict.benchmarks) {
+    if (was_measured_slower(row) && !row.metric) {
+      rows.push_back(&row);
+    }
+  }
+  std::ranges::stable_sort(rows, std::greater{}, [](const RowVerdict* row) {
+    return std::pair(row->verdict == RowOutcome::slower, row->change.value_or(0));
+  });
+  const BaseNames base_names(renames, base);
+  std::vector<SlowerRow> names(rows.size());
+  std::ranges::transform(rows, names.begin(), [&](const RowVerdict* row) {
+    return SlowerRow{row->name, base_names.of(row->name)};
+  });
+  return names;
+}
+
 void explain(Verdict& verdict, const Side& base, const Side& head,
              const std::vector<Rename>& renames) {
-  const auto old_names = names_before(renames, base);
+  const BaseNames base_names(renames, base);
+  auto base_rows = measured_rows(base);
+  auto head_rows = measured_rows(head);
   std::vector<std::string> untraced;
   std::vector<std::string> unexplained;
   for (auto& row : verdict.benchmarks) {
-    const Trace* const before =
-        find_trace(base, old_names.contains(row.name) ? old_names.at(row.name) : row.name);
+    const Trace* const before = find_trace(base, base_names.of(row.name));
     const Trace* const now = find_trace(head, row.name);
     if (now != nullptr) {
       row.timeline = now->timeline;
@@ -148,13 +212,15 @@ void explain(Verdict& verdict, const Side& base, const Side& head,
     if (!was_measured_slower(row) || row.metric) {
       continue;
     }
-    if (before == nullptr || now == nullptr) {
-      untraced.push_back(row.name);
-      continue;
+    Causes found = own_count_differences(base_rows[base_names.of(row.name)], head_rows[row.name]);
+    const bool is_traced = before != nullptr && now != nullptr;
+    if (is_traced) {
+      explain_by_traces(row, std::move(found), *before, *now, base, head);
+    } else {
+      row.causes = ranked_causes(std::move(found), row.change.value_or(0));
     }
-    row.causes = causes_of(*before, *now, base, head);
     if (row.causes.empty()) {
-      unexplained.push_back(row.name);
+      (is_traced ? unexplained : untraced).push_back(row.name);
     }
   }
   if (verdict.no_gpu_checked) {

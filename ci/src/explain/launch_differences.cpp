@@ -1,11 +1,7 @@
 #include <fmt/format.h>
 #include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <iterator>
-#include <map>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -16,76 +12,11 @@
 namespace gpugate::explain {
 namespace {
 
-double volume(const Extent& extent) {
-  return static_cast<double>(extent[0]) * static_cast<double>(extent[1]) *
-         static_cast<double>(extent[2]);
-}
-
 std::string shape_text(const Extent& extent) {
   if (extent[2] != 1) {
     return fmt::format("{}x{}x{}", extent[0], extent[1], extent[2]);
   }
   return extent[1] == 1 ? fmt::format("{}", extent[0]) : fmt::format("{}x{}", extent[0], extent[1]);
-}
-
-// All the launches of one kernel in a trace.
-struct KernelUse {
-  const KernelLaunches* main = nullptr;  // the shape with the most threads
-  const CompiledKernel* code = nullptr;
-  std::int64_t launches = 0;
-  double blocks = 0;
-};
-
-double threads_of(const KernelLaunches& kernel) {
-  return static_cast<double>(kernel.count) * volume(kernel.grid) * volume(kernel.block);
-}
-
-std::vector<KernelUse> kernel_uses(const Trace& trace, const Evidence& evidence) {
-  std::map<std::string, std::size_t> places;
-  std::vector<KernelUse> uses;
-  for (const auto& kernel : trace.kernels) {
-    const auto [place, is_new] = places.try_emplace(kernel.name, uses.size());
-    if (is_new) {
-      const auto code = evidence.code.find(kernel.name);
-      uses.push_back({&kernel, code == evidence.code.end() ? nullptr : &code->second});
-    }
-    KernelUse& use = uses[place->second];
-    use.main = threads_of(kernel) > threads_of(*use.main) ? &kernel : use.main;
-    use.launches += kernel.count;
-    use.blocks += static_cast<double>(kernel.count) * volume(kernel.grid);
-  }
-  return uses;
-}
-
-struct KernelPairing {
-  std::vector<std::pair<KernelUse, KernelUse>> pairs;
-  std::vector<KernelUse> dropped;
-  std::vector<KernelUse> added;
-
-  template <typename Key>
-  void pair_by(Key key) {
-    for (auto base = dropped.begin(); base != dropped.end();) {
-      const auto head = std::ranges::find(added, key(*base), key);
-      if (head == added.end()) {
-        ++base;
-        continue;
-      }
-      pairs.emplace_back(*base, *head);
-      added.erase(head);
-      base = dropped.erase(base);
-    }
-  }
-};
-
-// By name; then instances of one template; then, if as many are left on each side, in order.
-KernelPairing pair_kernels(std::vector<KernelUse> base, std::vector<KernelUse> head) {
-  KernelPairing pairing{.dropped = std::move(base), .added = std::move(head)};
-  pairing.pair_by([](const KernelUse& use) { return std::string_view(use.main->name); });
-  pairing.pair_by([](const KernelUse& use) { return kernel_family(use.main->name); });
-  if (pairing.dropped.size() == pairing.added.size()) {
-    pairing.pair_by([](const KernelUse& /*use*/) { return true; });
-  }
-  return pairing;
 }
 
 std::string occupancy_change(const KernelLaunches& base, const KernelLaunches& head) {
@@ -151,6 +82,7 @@ Causes compare_kernel(const KernelUse& base, const KernelUse& head) {
   Causes found = has_code ? code_differences(*base.code, *head.code) : Causes{};
   compare_resources(*base.main, *head.main, other_code, found);
   compare_amounts(base, head, other_code, found);
+  std::ranges::move(counter_differences(base, head), std::back_inserter(found));
   return found;
 }
 
@@ -176,10 +108,7 @@ std::string names_text(const std::vector<KernelUse>& uses) {
 
 }  // namespace
 
-Causes launch_differences(const Trace& base, const Trace& head, const Evidence& base_evidence,
-                          const Evidence& head_evidence) {
-  const auto pairing =
-      pair_kernels(kernel_uses(base, base_evidence), kernel_uses(head, head_evidence));
+Causes launch_differences(const KernelPairing& pairing) {
   const bool several = pairing.pairs.size() + pairing.added.size() > 1;
   Causes found;
   for (const auto& [before, now] : pairing.pairs) {

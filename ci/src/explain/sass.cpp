@@ -116,7 +116,9 @@ class SassReader {
       return;  // padding
     }
     ++kernel_->instructions;
-    hash_ = stable_hash(without_addresses(instruction) + ';', hash_);
+    const std::string plain = without_addresses(instruction);
+    hash_ = stable_hash(plain + ';', hash_);
+    kernel_->listing += plain + '\n';
     if (opcode == "LDG" || opcode == "LD" || opcode == "LDGSTS") {
       ++kernel_->loads[access_bits(modifiers)];
     } else if (opcode == "STG" || opcode == "ST") {

@@ -76,6 +76,10 @@ TEST(Sass, HashIgnoresAddressesSymbolsAndPadding) {
           .hash);
 }
 
+TEST(Sass, ListsTheInstructionsWithoutPadding) {
+  EXPECT_EQ(compiled_from({"@P0 MOV R1, 0x1", "EXIT", "NOP"}).listing, "@P0 MOV R1, 0x1\nEXIT\n");
+}
+
 TEST(Sass, HashSeesOperandsPredicatesAndOrder) {
   const std::string hash = compiled_from({"MOV R1, 0x1", "EXIT"}).hash;
   EXPECT_NE(hash, compiled_from({"MOV R1, 0x2", "EXIT"}).hash);
