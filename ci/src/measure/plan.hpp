@@ -57,6 +57,8 @@ struct Plan {
   std::function<void(Experiment&)> find_reference;  // called once the experiment has its `machine`
 
   CodeReader read_code;  // unset, no evidence is gathered
+  // The rows whose hardware counters are to be read, the worst first. It may be unset.
+  std::function<std::vector<SlowerRow>(const Experiment&)> slower_rows;
 };
 
 }  // namespace gpugate::measure
