@@ -1,10 +1,21 @@
 #include "measure/evidence_pass.hpp"
 
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "formats/evidence_file.hpp"
+#include "measure/counter_pass.hpp"
+#include "measure/plan.hpp"
+#include "measure/result_folder.hpp"
 #include "measure/suite_names.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -31,6 +42,44 @@ Evidence trace(const SuiteProgram& program, Command command, const LaunchSetting
   return evidence;
 }
 
+bool has_gpu_rows(const Suite& suite) {
+  return std::ranges::any_of(suite.programs, &SuiteProgram::uses_card) && chosen_count(suite) > 0;
+}
+
+// A library's listings would swell the results. Those of code that the other side lacks are kept
+// while there is room, starting with the kernels of `first_rows`.
+void thin_listings(Evidence& evidence, const Evidence& other,
+                   const std::vector<std::string>& first_rows) {
+  std::set<std::string> shared_hashes;
+  for (const auto& [name, kernel] : other.code) {
+    shared_hashes.insert(kernel.hash);
+  }
+  std::size_t room = 2 * mebibyte;
+  std::set<const CompiledKernel*> seen;
+  const auto keep_if_room = [&](CompiledKernel& kernel) {
+    if (seen.insert(&kernel).second) {
+      if (shared_hashes.contains(kernel.hash) || kernel.listing.size() > room) {
+        kernel.listing.clear();
+      }
+      room -= kernel.listing.size();
+    }
+  };
+  for (const std::string& row : first_rows) {
+    const auto trace = evidence.traces.find(row);
+    if (trace == evidence.traces.end()) {
+      continue;
+    }
+    for (const KernelLaunches& launches : trace->second.kernels) {
+      if (const auto code = evidence.code.find(launches.name); code != evidence.code.end()) {
+        keep_if_room(code->second);
+      }
+    }
+  }
+  for (auto& [name, kernel] : evidence.code) {
+    keep_if_room(kernel);
+  }
+}
+
 }  // namespace
 
 Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
@@ -50,6 +99,42 @@ Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
     formats::merge_evidence(all, evidence);
   }
   return all;
+}
+
+void add_evidence(Experiment& experiment, const Plan& plan, const Suite& base, const Suite& head) {
+  constexpr Seconds briefest_repetition{0.002};  // of plain rows, whose times nobody reads
+  const TemporaryFolder scratch;
+  const LaunchSettings settings{
+      .scratch = scratch.path(), .timeout = plan.sampling.timeout, .min_time = briefest_repetition};
+  const bool is_rebuilt =
+      std::ranges::count(experiment.rounds, RoundKind::rebuild, &Round::kind) > 0;
+  Evidence& before = (is_rebuilt ? experiment.rebuilt : experiment.base).evidence;
+  Evidence& now = experiment.head.evidence;
+  if (has_gpu_rows(head)) {
+    announce("recording what each benchmark does");
+    now = gather_evidence(head, settings, plan.read_code);
+  }
+  if (has_gpu_rows(base)) {
+    before = gather_evidence(base, settings, plan.read_code);
+  }
+  const auto slower = plan.slower_rows && has_gpu_rows(base) && has_gpu_rows(head)
+                          ? plan.slower_rows(experiment)
+                          : std::vector<SlowerRow>{};
+  add_counters(slower, {base, before}, {head, now}, settings);
+
+  const auto keep = [&](Evidence& evidence, const Evidence& other, std::string SlowerRow::*name,
+                        const SidePlan& side) {
+    std::vector<std::string> names(slower.size());
+    std::ranges::transform(slower, names.begin(), name);
+    thin_listings(evidence, other, names);
+    keep_evidence(side.folder, evidence);
+  };
+  if (has_gpu_rows(base)) {
+    keep(before, now, &SlowerRow::base_name, plan.base);
+  }
+  if (has_gpu_rows(head)) {
+    keep(now, before, &SlowerRow::name, plan.head);
+  }
 }
 
 }  // namespace gpugate::measure

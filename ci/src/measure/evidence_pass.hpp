@@ -5,6 +5,7 @@
 
 #include "measure/launch.hpp"
 #include "measure/suite.hpp"
+#include "model/experiment.hpp"
 
 namespace gpugate::measure {
 
@@ -15,5 +16,11 @@ using CodeReader = std::function<void(Evidence&, const std::filesystem::path& pr
 // compiled kernels of every program that has. Whatever fails becomes a gap.
 Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
                          const CodeReader& read_code);
+
+struct Plan;
+
+// The untimed passes, after the last round: each side's traces and code, and then the counters of
+// slower rows. `base` has no programs where it is stored. The plan's folders keep what they give.
+void add_evidence(Experiment& experiment, const Plan& plan, const Suite& base, const Suite& head);
 
 }  // namespace gpugate::measure
