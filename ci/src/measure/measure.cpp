@@ -169,7 +169,7 @@ Experiment measure(const Plan& plan) {
   }
   experiment.out_of_time = step.out_of_time;
   if (plan.read_code) {
-    runner.add_evidence(experiment, plan.read_code);
+    add_evidence(experiment, plan, runner.base(), runner.head());
   }
   return experiment;
 }
