@@ -24,6 +24,7 @@ enum class Fault : std::uint8_t {
   more_pageable_bytes,
   more_gemm_work,
   double_scratch,
+  longer_loop,
 };
 
 struct Drill {
@@ -33,16 +34,17 @@ struct Drill {
   std::string_view filter;   // the rows that it touches
   std::string_view cause;    // words that a named cause must hold
   std::string_view description;
-  double extra_share = 0;  // of work; where there is one, NAME:SHARE sets another
+  double extra_share = 0;          // of work; where there is one, NAME:SHARE sets another
+  std::string_view counted_cause;  // in place of `cause`, where hardware counters can be read
 };
 
-inline constexpr std::array<Drill, 12> all_drills{{
+inline constexpr std::array<Drill, 13> all_drills{{
     {Fault::extra_work, "extra_work", "regression", "^drill/kernel/", "grid",
      "1% more elements, or the share given as extra_work:0.03", 0.01},
     {Fault::lost_vectorisation, "lost_vectorisation", "regression", "^drill/kernel/",
      "loads went from 128 to 32 bits", "one float for each thread instead of four"},
     {Fault::uncoalesced, "uncoalesced", "regression", "^drill/kernel/", "code changed",
-     "neighbouring threads touch memory 512 bytes apart"},
+     "neighbouring threads touch memory 512 bytes apart", 0, "sectors a request"},
     {Fault::spills, "spills", "regression", "^drill/kernel/", "spills",
      "more values in flight than the kernel has registers"},
     {Fault::poor_block_size, "poor_block_size", "regression", "^drill/kernel/", "block size",
@@ -61,6 +63,8 @@ inline constexpr std::array<Drill, 12> all_drills{{
      "2% more work in a bf16 GEMM that runs at the power limit", 0.02},
     {Fault::double_scratch, "double_scratch", "regression", "^drill/scratch/", "",
      "twice the scratch memory for the same work"},
+    {Fault::longer_loop, "longer_loop", "regression", "^drill/loop/", "",
+     "2% more steps in the loop of an unchanged kernel", 0.02, "executed instructions"},
 }};
 
 struct Choice {

@@ -57,6 +57,16 @@ __global__ void __launch_bounds__(threads, resident_blocks) spilling_kernel(Arra
   add_tail(arrays);
 }
 
+__global__ void scramble_kernel(unsigned* out, unsigned steps) {
+  const unsigned i = blockIdx.x * threads + threadIdx.x;
+  out[i] = scrambled(i, steps);
+}
+
+void scramble(unsigned* out, unsigned size, unsigned steps, cudaStream_t stream) {
+  scramble_kernel<<<size / threads, threads, 0, stream>>>(out, steps);
+  gpugate::cuda::check_launch();
+}
+
 void add_uncoalesced(const Arrays<float>& arrays, cudaStream_t stream) {
   const auto blocks = static_cast<unsigned>(blocks_to_cover(arrays.size / lanes, threads));
   uncoalesced_kernel<<<blocks, threads, 0, stream>>>(arrays);

@@ -40,7 +40,7 @@ int main(int argc, char** argv) {
   if (argc == 2 && std::string_view(argv[1]) == "--list-drills") {
     for (const Drill& drill : all_drills) {
       std::cout << drill.name << '\t' << drill.verdict << '\t' << drill.filter << '\t'
-                << drill.cause << '\t' << drill.description << '\n';
+                << drill.cause << '\t' << drill.description << '\t' << drill.counted_cause << '\n';
     }
     return 0;
   }

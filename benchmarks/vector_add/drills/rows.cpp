@@ -86,6 +86,16 @@ void time_with_scratch(gpugate::Bench& bench, Fault fault) {
   bench.check(problem.is_solved());
 }
 
+// The steps are an argument, so the code and the launch stay the same.
+void time_loop(gpugate::Bench& bench, const Choice& choice) {
+  const auto size = static_cast<unsigned>(bench.size());
+  const auto steps = static_cast<unsigned>(choice.enlarged(1000));
+  const cuda::DeviceBuffer<unsigned> out(size);
+  bench.measure([&](cudaStream_t stream) { scramble(out.data(), size, steps, stream); });
+  const auto found = out.to_host();
+  bench.check(found[1] == scrambled(1, steps) && found.back() == scrambled(size - 1, steps));
+}
+
 }  // namespace
 
 void add_timing_row(const std::string& name, std::size_t size,
@@ -107,6 +117,7 @@ void add_rows(const Choice& choice) {
                  [=](gpugate::Bench& bench) { time_copy_in(bench, choice, true); });
   gpugate::add_benchmark("drill/scratch", {1 << 24},
                          [=](gpugate::Bench& bench) { time_with_scratch(bench, choice.fault); });
+  add_timing_row("drill/loop", 1 << 20, [=](gpugate::Bench& bench) { time_loop(bench, choice); });
   add_gemm_row(choice);
   add_timing_row("drill/pipeline", 1 << 23,
                  [=](gpugate::Bench& bench) { time_pipeline(bench, choice.fault); });

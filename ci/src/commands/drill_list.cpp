@@ -21,7 +21,8 @@ std::vector<Drill> parse_drills(const std::string& text, const std::string& prog
     Drill& drill = drills.emplace_back();
     std::string expected;
     std::istringstream fields(line);
-    for (auto* field : {&drill.name, &expected, &drill.filter, &drill.cause, &drill.description}) {
+    for (auto* field : {&drill.name, &expected, &drill.filter, &drill.cause, &drill.description,
+                        &drill.counted_cause}) {
       std::getline(fields, *field, '\t');
     }
     const auto outcome = value_named<Outcome>(expected);

@@ -14,9 +14,11 @@ struct Drill {
   std::string filter;  // of the rows that it touches
   std::string cause;   // text that a named cause must contain; may be empty
   std::string description;
+  std::string counted_cause;  // takes the place of `cause` where hardware counters were read
 };
 
-// Reads the output of --list-drills: those five fields, with tabs between. Throws `InputError`.
+// Reads the output of --list-drills: those fields, with tabs between; the last is optional. Throws
+// `InputError`.
 std::vector<Drill> parse_drills(const std::string& text, const std::string& program);
 
 // The drills that `wanted` names, each as NAME or NAME:ARGUMENT; all where it is empty.

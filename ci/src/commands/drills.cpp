@@ -111,11 +111,17 @@ Outcome report_drill(const Drill& drill, const Experiment& experiment, const Ver
     return Outcome::inconclusive;
   }
   const auto causes = causes_in(verdict);
-  const bool right_cause =
-      healthy ? causes.empty()
-              : drill.cause.empty() || std::ranges::any_of(causes, [&](const std::string& cause) {
-                  return cause.find(drill.cause) != std::string::npos;
-                });
+  const bool was_counted =
+      std::ranges::any_of(experiment.head.evidence.traces,
+                          [](const auto& row) { return !row.second.counters.empty(); });
+  const bool has_counted_cause = !drill.counted_cause.empty();
+  const std::string& expected_cause =
+      has_counted_cause && was_counted ? drill.counted_cause : drill.cause;
+  const bool right_cause = healthy ? causes.empty()
+                                   : expected_cause.empty() ||
+                                         std::ranges::any_of(causes, [&](const std::string& cause) {
+                                           return cause.find(expected_cause) != std::string::npos;
+                                         });
   // A broken healthy side, or a faulty one that will not even list its rows, proves nothing.
   const bool is_fair =
       judge::errors_in(experiment.base).empty() && !experiment.head.processes.empty();
@@ -132,15 +138,24 @@ Outcome report_drill(const Drill& drill, const Experiment& experiment, const Ver
   for (const auto& cause : causes) {
     std::cout << fmt::format("    cause: {}\n", printable(cause));
   }
-  if (!drill.cause.empty()) {
-    std::cout << fmt::format("    the expected cause, \"{}\", was {}\n", printable(drill.cause),
+  if (!expected_cause.empty()) {
+    std::cout << fmt::format("    the expected cause, \"{}\", was {}\n", printable(expected_cause),
                              right_cause ? "named" : "NOT named");
   }
-  for (const auto& note : right_verdict&& right_cause ? Reasons{} : verdict.notes) {
+  const bool needs_notes = !right_verdict || !right_cause || (has_counted_cause && !was_counted);
+  for (const auto& note : needs_notes ? verdict.notes : Reasons{}) {
     std::cout << fmt::format("    note: {}\n", printable(render::text_of(note)));
   }
   std::cout.flush();
   return right_verdict && right_cause ? Outcome::pass : Outcome::regression;
+}
+
+std::vector<SlowerRow> every_traced_row(const Experiment& experiment) {
+  std::vector<SlowerRow> rows;
+  for (const auto& [name, trace] : experiment.head.evidence.traces) {
+    rows.push_back({name, name});
+  }
+  return rows;
 }
 
 // Causes are named only for slower rows, so a quiet run would hide evidence that differs by chance.
@@ -207,8 +222,12 @@ int run_drills(const DrillOptions& options) {
     faulty.push_back(run_drill(project.plan, program, drill, true, options.out));
   }
   for (int number = 1; number <= options.unchanged; ++number) {
+    measure::Plan plan = project.plan;
+    if (number == 1) {  // to see whether counters differ by chance, which takes seconds
+      plan.slower_rows = every_traced_row;
+    }
     unchanged.push_back(
-        run_drill(project.plan, program, unchanged_drill(drills, number), false, options.out));
+        run_drill(plan, program, unchanged_drill(drills, number), false, options.out));
   }
   Outcome worst = Outcome::pass;
   for (const auto& [outcomes, noun, words] :

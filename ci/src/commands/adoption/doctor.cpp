@@ -9,6 +9,7 @@
 
 #include "explain/cuobjdump.hpp"
 #include "formats/config/config.hpp"
+#include "measure/ncu.hpp"
 #include "measure/nvidia_smi.hpp"
 #include "render/python.hpp"
 #include "support/error.hpp"
@@ -70,6 +71,14 @@ std::string describe_cuobjdump() {
   throw InputError("not found; it comes with the CUDA toolkit");
 }
 
+// Whether the driver allows counters shows only when a kernel runs.
+std::string describe_ncu() {
+  if (const auto found = measure::find_ncu()) {
+    return *found;
+  }
+  throw InputError("not found; it comes with Nsight Compute");
+}
+
 std::string describe_profiler() {
   const auto library = installation_prefix() / "lib/gpugate/libgpugate_profiler.so";
   if (!std::filesystem::exists(library)) {
@@ -100,6 +109,7 @@ std::string examine_machine() {
       {"report package", [] { return render::find_report_package().string(); },
        "There will be a verdict, but no report.html."},
       {"cuobjdump", describe_cuobjdump, "Changes in compiled code will not be named."},
+      {"ncu", describe_ncu, "Causes that only hardware counters show will not be named."},
       {"profiler", describe_profiler, "\"gpugate profile\" cannot run."},
       {"curl", [] { return version_of("curl"); }, "CI jobs cannot write comments."},
       {"config", describe_config, "\"gpugate check\" cannot run here."},
