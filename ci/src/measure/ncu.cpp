@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
-#include <iterator>
 #include <utility>
 
 #include "measure/drivers/driver.hpp"
@@ -87,9 +86,9 @@ std::vector<formats::CountedLaunch> Ncu::count(Command command, std::int64_t mos
   const CommandResult result = run_command(command);
   formats::NcuLog log = formats::parse_ncu_log(text_left_in(log_file));
   if (log.launches.empty()) {
-    // It writes some errors before it opens the log.
-    std::ranges::move(formats::parse_ncu_log(result.out + '\n' + result.err).errors,
-                      std::back_inserter(log.errors));
+    // What went wrong before it opened the log is the first cause.
+    const auto early = formats::parse_ncu_log(result.out + '\n' + result.err).errors;
+    log.errors.insert(log.errors.begin(), early.begin(), early.end());
     throw CountersUnread(why_none_counted(log, result));
   }
   return std::move(log.launches);
