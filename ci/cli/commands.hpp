@@ -17,6 +17,7 @@ void add_bisect(CLI::App& app, int& exit_code);
 // Judging
 void add_merge(CLI::App& app, int& exit_code);
 void add_compare(CLI::App& app, int& exit_code);
+void add_accept(CLI::App& app, int& exit_code);
 void add_history(CLI::App& app, int& exit_code);
 void add_baseline_list(CLI::App& group, int& exit_code);
 

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "commands/compare.hpp"
+#include "measure_options.hpp"
 #include "render/render.hpp"
 
 namespace gpugate::cli {
@@ -13,8 +14,17 @@ void add_compare(CLI::App& app, int& exit_code) {
   command->add_option("--format", arguments->format, "What to print")
       ->check(CLI::IsMember(render::verdict_format_names()))
       ->capture_default_str();
-  command->add_option("--config", arguments->config, "Take the policy from this config")
-      ->type_name("FILE");
+  CLI::Option* config =
+      command
+          ->add_option("--config", arguments->config,
+                       "Take the policy and the accepted slowdowns from this config's project")
+          ->type_name("FILE");
+  command
+      ->add_option("--base-commit", arguments->base_commit,
+                   "The commit that BASE measured, which tells what is accepted since")
+      ->type_name("REF")
+      ->check(not_empty())
+      ->needs(config);
   command->add_option("--filter", arguments->filter, "Judge only the rows whose names match")
       ->type_name("REGEX");
   command

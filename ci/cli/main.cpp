@@ -20,6 +20,7 @@ void add_commands(CLI::App& app, int& exit_code) {
   // Judging
   add_merge(app, exit_code);
   add_compare(app, exit_code);
+  add_accept(app, exit_code);
   add_history(app, exit_code);
 
   // Reporting

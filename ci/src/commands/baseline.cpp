@@ -7,8 +7,10 @@
 #include <iterator>
 #include <optional>
 
+#include "commands/acceptances.hpp"
 #include "commands/baseline_store.hpp"
 #include "commands/publish.hpp"
+#include "formats/acceptance_file.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/baseline_folder.hpp"
 #include "formats/evidence_file.hpp"
@@ -84,6 +86,7 @@ int store_run(const std::filesystem::path& folder, const Side& whole_run, const 
 }
 
 int measure_and_store(const Project& project, const std::filesystem::path& folder) {
+  const std::vector<Acceptance> acceptances = formats::read_acceptances(project.config.root);
   measure::Plan plan = project.plan;
   plan.head = working_tree_side(project.config);
   plan.next_step = judge::until_quiet;
@@ -103,8 +106,9 @@ int measure_and_store(const Project& project, const std::filesystem::path& folde
   const measure::RowTest chosen = [&](const std::string& name) {
     return !experiment.left_out.contains(name);
   };
-  return store_run(folder, judge::without_replaced_processes(experiment), experiment.policy,
-                   {chosen, !plan.scope.filter.empty()});
+  Side run = judge::without_replaced_processes(experiment);
+  stamp_acceptances(run, acceptances, project.config.root);
+  return store_run(folder, run, experiment.policy, {chosen, !plan.scope.filter.empty()});
 }
 
 }  // namespace
@@ -117,7 +121,8 @@ int run_record(const RecordOptions& options) {
   if (options.from.empty()) {
     return measure_and_store(open_project(options.measure, config), folder);
   }
-  const Side run = read_runs(options.from);
+  Side run = read_runs(options.from);
+  stamp_acceptances(run, formats::read_acceptances(config.root), config.root);
   auto held = row_names_in(run);
   held.merge(former_names_in(run));
   const Policy& policy = config.policy;

@@ -5,10 +5,14 @@
 #include <cstddef>
 #include <iostream>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <utility>
 
+#include "commands/acceptances.hpp"
 #include "commands/publish.hpp"
+#include "formats/acceptance_file.hpp"
+#include "judge/accepted_rows.hpp"
 #include "judge/bisection.hpp"
 #include "judge/judge.hpp"
 #include "measure/build.hpp"
@@ -70,14 +74,20 @@ class Bisection {
         bad_(resolve_commit(project_.config.root, options.bad)),
         good_tree_(project_.config.root),
         tree_(project_.config.root) {
-    if (good_ == bad_ ||
-        !ask_git(project_.config.root, {"merge-base", "--is-ancestor", good_, bad_})) {
+    if (good_ == bad_ || !is_ancestor(project_.config.root, good_, bad_)) {
       throw InputError(
           fmt::format("{} is not an ancestor of {}; give the older, faster commit first",
                       options.good, options.bad));
     }
     project_.plan.scope.renames = project_.plan.known.policy.renames =
         renames_since(project_.config, good_, bad_);
+    const auto& root = project_.config.root;
+    accepted_ = formats::read_acceptances(root);
+    const std::set<std::string> before = acceptances_at(good_, accepted_, root);
+    const std::set<std::string> after = acceptances_at(bad_, accepted_, root);
+    std::erase_if(accepted_, [&](const Acceptance& one) {
+      return before.contains(one.id) || !after.contains(one.id);
+    });
   }
 
   int run() {
@@ -108,6 +118,7 @@ class Bisection {
 
     std::cout << fmt::format("{} is {} from {} to {}\n", printable(target_.name),
                              interval_text(target_), short_commit(good_), short_commit(bad_));
+    name_acceptances();
     return name_suspects(search());
   }
 
@@ -120,6 +131,17 @@ class Bisection {
   [[nodiscard]] std::string title_of(const std::string& commit) const {
     const auto subject = require_git(project_.config.root, {"log", "-1", "--format=%s", commit});
     return fmt::format("{} {}", short_commit(commit), printable(last_lines(subject, 1)));
+  }
+
+  // They excuse nothing here: an accepted slowdown still has a first commit.
+  void name_acceptances() const {
+    const judge::AcceptedRows rows(accepted_, project_.plan.scope.renames, {target_.benchmark()},
+                                   "");
+    for (const judge::Cover& cover : rows.of(target_)) {
+      const Acceptance& one = *cover.acceptance;
+      std::cout << printable(render::text_of(because(Why::acceptance_used, one.file, one.reason)))
+                << '\n';
+    }
   }
 
   std::vector<std::string> search() {
@@ -194,6 +216,7 @@ class Bisection {
   std::string bad_;
   Worktree good_tree_;
   Worktree tree_;
+  std::vector<Acceptance> accepted_;  // between the two ends
 
   RowVerdict target_;
 };

@@ -1,15 +1,18 @@
 #include "commands/check.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "commands/acceptances.hpp"
 #include "commands/compare.hpp"
 #include "commands/publish.hpp"
 #include "commands/trends.hpp"
+#include "formats/acceptance_file.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/baseline_folder.hpp"
 #include "formats/config/config_changes.hpp"
@@ -66,6 +69,11 @@ void compare_configs(Experiment& experiment, const formats::Config& config,
     experiment.config_changes = formats::config_changes(*before, config);
     experiment.base_policy =
         experiment.config_changes.empty() ? std::nullopt : std::optional(before->policy);
+    for (Waiver& waiver : experiment.policy.waivers) {
+      waiver.in_base = std::ranges::any_of(before->policy.waivers, [&](const Waiver& old) {
+        return old.pattern.text == waiver.pattern.text && old.reason == waiver.reason;
+      });
+    }
   }
 }
 
@@ -76,9 +84,6 @@ void find_baseline_commit(Experiment& experiment, const formats::Config& config,
     return;
   }
   const std::string commit = judge::commit_of(experiment.base);
-  const auto is_at_hand = [&] {
-    return ask_git(config.root, {"cat-file", "-e", commit + "^{commit}"}).has_value();
-  };
   if (!config.rebuild_baseline) {
     experiment.why_not_rebuilt = because(Why::rebuild_off);
   } else if (commit.ends_with("-dirty")) {
@@ -86,10 +91,10 @@ void find_baseline_commit(Experiment& experiment, const formats::Config& config,
   } else if (commit.empty() || commit.find_first_not_of("0123456789abcdef") != std::string::npos) {
     experiment.why_not_rebuilt = because(Why::no_commit);
   } else {
-    if (options.fetch_commit && !is_at_hand()) {
+    if (options.fetch_commit && !has_commit(config.root, commit)) {
       options.fetch_commit(commit);
     }
-    experiment.baseline_commit = is_at_hand() ? commit : "";
+    experiment.baseline_commit = has_commit(config.root, commit) ? commit : "";
     experiment.why_not_rebuilt = experiment.baseline_commit.empty()
                                      ? because(Why::commit_absent, short_commit(commit))
                                      : Reason{};
@@ -114,7 +119,8 @@ void find_reference(Experiment& experiment, const fs::path& baselines,
 }
 
 // All but the base's programs, which need a build. Bad usage fails here, before any time is spent.
-measure::Plan plan_of(const CheckOptions& options, const Project& project) {
+measure::Plan plan_of(const CheckOptions& options, const Project& project,
+                      const std::vector<Acceptance>& acceptances) {
   const formats::Config& config = project.config;
   const fs::path results = report_folder(options, config) / "results";
   measure::Plan plan = project.plan;
@@ -138,20 +144,24 @@ measure::Plan plan_of(const CheckOptions& options, const Project& project) {
     const auto named = (options.merge_base ? "merge base with " : "") + options.against;
     plan.known.reference = verbatim(
         "commit " + commit + (plan.base.commit.starts_with(named) ? "" : " (" + named + ")"));
+    set_acceptances(plan.known, acceptances, config.root, plan.base.commit);
     words.insert(words.end(), {"--against", commit});
   } else if (!options.baseline.empty()) {
     require_outside_results(options.baseline, plan);
     set_stored_base(plan.known, formats::read_side(options.baseline), shown_path(options.baseline));
     find_baseline_commit(plan.known, config, options);
+    set_acceptances(plan.known, acceptances, config.root);
     words.insert(words.end(), {"--baseline", options.baseline});
   } else {
     plan.find_reference = [&, command =
                                   record_command(options.measure, plan)](Experiment& experiment) {
       find_reference(experiment, config.baselines, command);
       find_baseline_commit(experiment, config, options);
+      set_acceptances(experiment, acceptances, config.root);
     };
   }
   plan.known.command = command_like(words, options.measure);
+  plan.known.how_to_accept = how_to_accept(options.measure.config, {options.out});
   return plan;
 }
 
@@ -265,7 +275,8 @@ void remove_earlier_report(const CheckOptions& options, bool in_job) {
 int run_check(const CheckOptions& options) {
   remove_earlier_report(options);
   const Project project = open_project(options.measure, required_config(options.measure.config));
-  const measure::Plan plan = plan_of(options, project);
+  const std::vector<Acceptance> acceptances = formats::read_acceptances(project.config.root);
+  const measure::Plan plan = plan_of(options, project, acceptances);
   if (options.build_only) {
     return build_only(plan, project);
   }
@@ -279,8 +290,8 @@ int run_check(const CheckOptions& options) {
   formats::write_experiment(folder / "results", experiment);
   Verdict verdict = explained_verdict(experiment);
   if (options.record) {
-    verdict.notes.push_back(
-        add_run_to_history(project.config, plan.head.commit, experiment.head, verdict));
+    verdict.notes.push_back(add_run_to_history(project.config, plan.head.commit, experiment.head,
+                                               verdict, acceptances));
   }
   const auto trends = trends_for(project.config, experiment.head, verdict);
   return publish(verdict, trends, folder, options.format);

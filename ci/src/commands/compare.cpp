@@ -8,7 +8,9 @@
 #include <system_error>
 #include <utility>
 
+#include "commands/acceptances.hpp"
 #include "commands/publish.hpp"
+#include "formats/acceptance_file.hpp"
 #include "formats/baseline_file.hpp"
 #include "formats/baseline_folder.hpp"
 #include "formats/config/config.hpp"
@@ -17,6 +19,7 @@
 #include "measure/selection.hpp"
 #include "measure/suite.hpp"
 #include "render/baseline_text.hpp"
+#include "support/git.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::commands {
@@ -70,6 +73,12 @@ int run_compare(const CompareOptions& options) {
   if (config) {
     experiment.policy = config->policy;
     experiment.day = current_day();
+    set_acceptances(
+        experiment, formats::read_acceptances(config->root), config->root,
+        options.base_commit.empty() ? "" : resolve_commit(config->root, options.base_commit));
+  }
+  if (experiment.how_to_accept.empty()) {
+    experiment.how_to_accept = how_to_accept_results(options.config, options.out);
   }
   if (!options.filter.empty()) {
     measure::leave_out_others(experiment,

@@ -10,7 +10,8 @@ struct CompareOptions {
   std::string base;  // also a folder of baselines, of which the head's machine picks one
   std::string head;
   std::string config;  // empty takes the policy of a stored experiment, or else the default one
-  std::string filter;  // empty takes every row
+  std::string base_commit;  // where the base's results name none
+  std::string filter;       // empty takes every row
   std::string out;
   std::string format = "text";
 };

@@ -32,7 +32,8 @@ formats::HistoryCommit place_of(const std::filesystem::path& root, const std::st
 }  // namespace
 
 Reason add_run_to_history(const formats::Config& config, const std::string& commit,
-                          const Side& head, const Verdict& verdict) {
+                          const Side& head, const Verdict& verdict,
+                          const std::vector<Acceptance>& acceptances) {
   if (head.processes.empty() || !verdict.failures.empty() ||
       std::ranges::count(verdict.benchmarks, RowOutcome::error, &RowVerdict::verdict) > 0) {
     return because(Why::broken_not_recorded);
@@ -42,7 +43,7 @@ Reason add_run_to_history(const formats::Config& config, const std::string& comm
   }
   try {
     formats::add_to_history(config.history, place_of(config.root, commit), head,
-                            judged_metrics(config.policy));
+                            judged_metrics(config.policy), acceptances);
     return because(Why::recorded, shown_path(config.history));
   } catch (const InputError& error) {
     return because(Why::not_recorded, error.what());

@@ -19,15 +19,15 @@ namespace gpugate::inline model {
 GPUGATE_JSON_KEYS(Pattern, text, origin)
 GPUGATE_JSON_KEYS(LimitRule, pattern, threshold, blind_limit)
 GPUGATE_JSON_KEYS(Rename, from, to)
-GPUGATE_JSON_KEYS(Waiver, pattern, reason, largest_change, expires)
+GPUGATE_JSON_KEYS(Waiver, pattern, reason, largest_change, expires, in_base)
 GPUGATE_JSON_KEYS(KnownFailure, pattern, reason)
 GPUGATE_JSON_KEYS(Policy, threshold, blind_limit, false_alarm_budget, limits, renames, removals,
                   waivers, known_failures, metrics)
 GPUGATE_JSON_KEYS(Round, kind, processes, names, base_names, suspects)
 GPUGATE_JSON_KEYS(Experiment, baseline_commit, why_not_rebuilt, processes, rounds, out_of_time,
                   interleaved, reference, reference_kind, machine, no_gpu_checked, command, policy,
-                  base_policy, config_changes, day, shard, narrowed, left_out, listed, failures,
-                  base_failures, doubts, notes)
+                  base_policy, config_changes, day, shard, narrowed, left_out, listed, acceptances,
+                  head_acceptances, how_to_accept, failures, base_failures, doubts, notes)
 
 }  // namespace gpugate::inline model
 

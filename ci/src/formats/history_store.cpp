@@ -35,9 +35,13 @@ struct StoredCommit {
   HistoryCommit commit;
   std::vector<std::filesystem::path> files;
   std::vector<Metric> metrics;
+  std::set<std::string> acceptances;
 };
 
-using StoredCommits = std::map<std::string, StoredCommit>;  // by hash
+struct StoredSeries {
+  std::map<std::string, StoredCommit> commits;    // by hash
+  std::map<std::string, Acceptance> acceptances;  // by id; many entries hold each
+};
 
 std::vector<Process> processes_in(const std::vector<std::filesystem::path>& entries) {
   std::vector<Process> processes;
@@ -51,7 +55,7 @@ std::vector<Process> processes_in(const std::vector<std::filesystem::path>& entr
 
 // Notes where the entry belongs, and leaves its runs for later.
 void place_history_entry(const std::filesystem::path& file,
-                         std::map<std::string, StoredCommits>& machines) {
+                         std::map<std::string, StoredSeries>& machines) {
   const std::string source = printable(file.string());
   const nlohmann::json document =
       parse_json(read_text(file, largest_document_bytes), source,
@@ -65,21 +69,39 @@ void place_history_entry(const std::filesystem::path& file,
     if (!committed) {
       throw std::invalid_argument("\"committed\" is not a time");
     }
-    StoredCommit& stored = machines[document.at("machine").get<std::string>()][id];
+    StoredSeries& series = machines[document.at("machine").get<std::string>()];
+    StoredCommit& stored = series.commits[id];
     stored.commit.id = id;
     stored.commit.committed = *committed;
     stored.commit.depth = std::max(stored.commit.depth, document.value("depth", std::int64_t{0}));
     stored.commit.parent = document.value("parent", stored.commit.parent);
     read_key(document, "metrics", stored.metrics);
+    for (const Acceptance& acceptance : document.value("acceptances", std::vector<Acceptance>{})) {
+      stored.acceptances.insert(acceptance.id);
+      series.acceptances.try_emplace(acceptance.id, acceptance);
+    }
     stored.files.push_back(file);
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}: a damaged history entry: {}", source, json_problem(error)));
   }
 }
 
+// A slowdown may have been merged first, and accepted by a later commit.
+void place_acceptances(const StoredSeries& stored, Series& series) {
+  for (const auto& [id, acceptance] : stored.acceptances) {
+    const Acceptance& one = series.acceptances.emplace_back(acceptance);
+    const auto first = std::ranges::find_if(series.commits, [&](const SeriesCommit& commit) {
+      return commit.label == one.commit ||
+             stored.commits.at(commit.label).acceptances.contains(one.id);
+    });
+    series.accepted_at[id] = first - series.commits.begin();
+  }
+}
+
 // By depth where every commit has one, else by commit time. Clocks can be wrong and a rebase gives
 // many commits one second, so a parent goes before its child whatever they say.
-Series in_commit_order(const std::string& machine, const StoredCommits& commits) {
+Series in_commit_order(const std::string& machine, const StoredSeries& entries) {
+  const auto& commits = entries.commits;
   std::vector<const HistoryCommit*> order;
   for (const auto& [id, stored] : commits) {
     order.push_back(&stored.commit);
@@ -107,6 +129,7 @@ Series in_commit_order(const std::string& machine, const StoredCommits& commits)
       }
     }
   }
+  place_acceptances(entries, series);
   return series;
 }
 
@@ -160,7 +183,8 @@ bool holds_entries(const std::filesystem::path& folder) {
 
 std::filesystem::path add_to_history(const std::filesystem::path& store,
                                      const HistoryCommit& commit, Side run,
-                                     const std::vector<Metric>& metrics) {
+                                     const std::vector<Metric>& metrics,
+                                     const std::vector<Acceptance>& acceptances) {
   if (commit.id.empty()) {
     throw InputError("a history entry needs a commit; record from inside a git repository");
   }
@@ -174,6 +198,9 @@ std::filesystem::path add_to_history(const std::filesystem::path& store,
                           {"runs", runs_to_json(run.processes)}};
   if (!metrics.empty()) {
     document["metrics"] = metrics;
+  }
+  if (!acceptances.empty()) {
+    document["acceptances"] = acceptances;
   }
   if (commit.depth > 0) {
     document["depth"] = commit.depth;
@@ -194,7 +221,7 @@ std::filesystem::path add_to_history(const std::filesystem::path& store,
 }
 
 std::vector<Series> read_history(const std::filesystem::path& folder) {
-  std::map<std::string, StoredCommits> stored;
+  std::map<std::string, StoredSeries> stored;
   std::map<std::string, Series> series;
   for (const std::filesystem::path& item : list_folder(folder)) {
     if (is_history_entry(item)) {  // `folder` is one machine's part of a store
@@ -231,7 +258,7 @@ std::vector<Series> read_history(const std::filesystem::path& folder) {
 std::vector<Series> read_recent_history(const std::filesystem::path& folder,
                                         const std::string& machine, std::size_t commits) {
   if (std::ranges::any_of(list_folder(folder), holds_entries)) {
-    std::map<std::string, StoredCommits> stored;
+    std::map<std::string, StoredSeries> stored;
     if (holds_entries(folder / machine)) {
       for (const std::filesystem::path& file : latest_entries(folder / machine, commits)) {
         place_history_entry(file, stored);

@@ -23,10 +23,11 @@ struct HistoryCommit {
 };
 
 // Adds one run to the store as a new file, which it returns. Of the run's counters it keeps those
-// of `metrics`. Writers may work side by side.
+// of `metrics`. `acceptances` are those of the commit. Writers may work side by side.
 std::filesystem::path add_to_history(const std::filesystem::path& store,
                                      const HistoryCommit& commit, Side run,
-                                     const std::vector<Metric>& metrics = {});
+                                     const std::vector<Metric>& metrics = {},
+                                     const std::vector<Acceptance>& acceptances = {});
 
 // One series for each machine class, from a store or from a folder with a subfolder of result
 // files for each commit.

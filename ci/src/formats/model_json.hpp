@@ -8,6 +8,7 @@
 #include <string>
 
 #include "formats/json.hpp"
+#include "model/acceptance.hpp"
 #include "model/verdict.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +58,8 @@ void from_json(const nlohmann::json& object, Fingerprint& fingerprint);
 void to_json(nlohmann::json& stored, const Reason& reason);
 void from_json(const nlohmann::json& stored, Reason& reason);
 
+GPUGATE_JSON_KEYS(AcceptedRow, name, metric, machine, measured, up_to)
+GPUGATE_JSON_KEYS(Acceptance, id, file, reason, commit, rows, settled)
 GPUGATE_JSON_KEYS(Metric, counter, unit, better, exact, threshold, judged)
 GPUGATE_JSON_KEYS(Shard, index, count)
 GPUGATE_JSON_KEYS(TimelineSpan, kind, name, stream, start_seconds, end_seconds)

@@ -27,6 +27,7 @@ double stored_time(double seconds) { return *parse_number(fmt::format("{:.7g}", 
 
 bool belong_to_one_run(const Process& left, const Process& right) {
   return left.fingerprint == right.fingerprint && left.in_turns == right.in_turns &&
+         left.acceptances == right.acceptances &&
          left.started.has_value() == right.started.has_value() &&
          left.control_seconds.has_value() == right.control_seconds.has_value() &&
          std::ranges::equal(left.rows, right.rows, [](const Row& one, const Row& other) {
@@ -77,6 +78,9 @@ json stored_run(const RunProcesses& run) {
               {"rows", json::array()}};
   if (run.front()->in_turns) {
     object["in_turns"] = true;
+  }
+  if (!run.front()->acceptances.empty()) {
+    object["acceptances"] = run.front()->acceptances;
   }
   for (const Process* process : run) {
     if (process->started) {
@@ -170,6 +174,7 @@ void restore_run(const json& run, const std::string& source, std::vector<Process
     process.source = source;
     process.fingerprint = run.at("fingerprint");
     read_key(run, "in_turns", process.in_turns);
+    read_key(run, "acceptances", process.acceptances);
     if (run.contains("dates")) {
       process.started =
           parse_timestamp(one_for_process(run, "dates", index, count).get<std::string>());

@@ -4,8 +4,12 @@
 #include <cstddef>
 #include <iterator>
 #include <map>
+#include <set>
+#include <string>
 #include <utility>
 
+#include "judge/accepted_rows.hpp"
+#include "judge/excuses.hpp"
 #include "judge/metrics.hpp"
 #include "judge/rounds.hpp"
 
@@ -70,6 +74,12 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
   }
   std::vector<RowPair> pairs =
       pair_rows(rows_of(base), rows_of(head), experiment.policy, base.is_baseline);
+  std::set<std::string> names;
+  for (const RowPair& pair : pairs) {
+    names.insert(pair.name);
+  }
+  const AcceptedRows accepted(experiment.acceptances, experiment.policy.renames, names,
+                              machine_class(machine_of(head.processes)));
   std::erase_if(pairs, [&](const RowPair& pair) {
     return pair.head.error == nullptr && experiment.left_out.contains(pair.name);
   });
@@ -87,8 +97,12 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
   for (const RowPair& pair : pairs) {
     if (is_paired(pair)) {
       const Conditions& own = conditions.of(pair);
-      assessment.rows.push_back(judge_paired_row(pair, own, assessment.tail, experiment));
-      std::ranges::move(metrics.judge(pair, own, assessment.tail),
+      const auto judge_beyond = [&](double size) {
+        return judge_paired_row(pair, own, assessment.tail, experiment, size);
+      };
+      assessment.rows.push_back(
+          judge_with_excuses(judge_beyond, accepted.of(pair), experiment, pair.head.former_names));
+      std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
                         std::back_inserter(assessment.rows));
     } else {
       RowJudgement& judgement = assessment.rows.emplace_back(

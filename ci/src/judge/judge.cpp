@@ -12,6 +12,7 @@
 #include "judge/assessment.hpp"
 #include "judge/conclude.hpp"
 #include "judge/conditions.hpp"
+#include "judge/excuses.hpp"
 #include "judge/known_failures.hpp"
 #include "judge/pairing.hpp"
 #include "judge/rebuilt.hpp"
@@ -119,7 +120,8 @@ Verdict judge(const Experiment& experiment) {
       .false_alarm_budget = false_alarm_budget_of(experiment),
       .config_changes = std::move(config_changes),
       .machines = {machine_in(experiment, assessment.conditions)},
-      .shard = experiment.shard};
+      .shard = experiment.shard,
+      .acceptances = experiment.head_acceptances};
   verdict.benchmarks.reserve(assessment.rows.size());
   for (RowJudgement& judgement : assessment.rows) {
     verdict.benchmarks.push_back(std::move(judgement.row));
@@ -129,7 +131,10 @@ Verdict judge(const Experiment& experiment) {
   if (experiment.reference_kind == ReferenceKind::same_build) {
     excuse_noise(verdict, without_known_failures(experiment.base, experiment.policy));
   }
+  const Reasons excuses = notes_on_excuses(verdict, experiment.acceptances);
+  verdict.notes.insert(verdict.notes.begin(), excuses.begin(), excuses.end());
   conclude(verdict);
+  say_how_to_accept(verdict, experiment.how_to_accept);
   return verdict;
 }
 

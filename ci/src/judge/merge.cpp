@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "judge/conclude.hpp"
+#include "judge/excuses.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -147,6 +148,7 @@ void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) 
   for (const VerdictPart& part : parts) {
     const Verdict& verdict = part.verdict;
     merged.false_alarm_budget += verdict.false_alarm_budget;
+    merged.acceptances.insert(verdict.acceptances.begin(), verdict.acceptances.end());
     if (verdict.benchmarks.empty() && &part != &parts.front()) {
       continue;
     }
@@ -221,6 +223,7 @@ Verdict merge_verdicts(std::vector<VerdictPart> parts) {
                         [](const VerdictPart& part) { return !part.verdict.benchmarks.empty(); });
   for (VerdictPart& part : parts) {
     keep_stated_outcome(part);
+    say_how_to_accept(part.verdict, {});  // it is the whole that is accepted
   }
   Verdict merged;
   check_shards(parts, merged);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "judge/constants.hpp"
+#include "judge/excuses.hpp"
 #include "judge/rules.hpp"
 #include "model/median.hpp"
 
@@ -65,12 +66,12 @@ SideRow as_costs(const SideRow& side, const Metric& metric, std::deque<Row>& row
 }
 
 RowJudgement judge_by_costs(const RowPair& pair, MetricValues values, const Conditions& conditions,
-                            double tail, const Experiment& setting) {
+                            double tail, const Experiment& setting, double accepted) {
   std::deque<Row> rows;
   RowJudgement judgement =
       judge_paired_row({metric_row_name(pair.name, values.of), as_costs(pair.base, values.of, rows),
                         as_costs(pair.head, values.of, rows)},
-                       conditions, tail, setting);
+                       conditions, tail, setting, accepted);
   RowVerdict& row = judgement.row;
   values.base = cost_of(*std::exchange(row.base_seconds, {}), values.of.better);
   values.head = cost_of(*std::exchange(row.head_seconds, {}), values.of.better);
@@ -82,13 +83,15 @@ RowJudgement judge_by_costs(const RowPair& pair, MetricValues values, const Cond
 
 // The interval reaches from the kindest pairing of a base value with a head value to the harshest.
 // For an exact metric, that is one number.
-void judge_by_range(RowVerdict& row) {
+void judge_by_range(RowVerdict& row, double accepted) {
   const MetricValues& values = *row.metric;
+  const auto change = [&](double from, double to) {
+    return change_beyond(worsening(from, to, values.of.better), accepted);
+  };
   const auto base = std::ranges::minmax(values.base_processes);
   const auto head = std::ranges::minmax(values.head_processes);
-  const auto ends = std::ranges::minmax({worsening(base.max, head.min, values.of.better),
-                                         worsening(base.min, head.max, values.of.better)});
-  row.change = worsening(*values.base, *values.head, values.of.better);
+  const auto ends = std::ranges::minmax({change(base.max, head.min), change(base.min, head.max)});
+  row.change = change(*values.base, *values.head);
   row.low = ends.min;
   row.high = ends.max;
   row.detectable = row.threshold + *row.change - ends.min;
@@ -110,7 +113,8 @@ void judge_by_range(RowVerdict& row) {
 }
 
 RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, bool is_listed,
-                            const Conditions& conditions, const Experiment& setting) {
+                            const Conditions& conditions, const Experiment& setting,
+                            double accepted) {
   RowJudgement judgement{.row = {.name = metric_row_name(pair.name, values.of), .metric = values},
                          .base_name = pair.base.name};
   RowVerdict& row = judgement.row;
@@ -127,7 +131,7 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
     row.verdict = is_lost ? RowOutcome::missing : RowOutcome::skipped;
     row.reason = because(Why::counter_missing);
   } else {
-    judge_by_range(row);
+    judge_by_range(row, accepted);
     // Another toolkit's libraries may well ask for other amounts.
     judgement.needs_commit = base_is_stored && row.verdict != RowOutcome::same;
     if (judgement.needs_commit && row.verdict == RowOutcome::slower &&
@@ -136,7 +140,6 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
       row.reason = because(Why::toolchain_changed, conditions.toolchain);
     }
     judgement.is_sharp = row.verdict == RowOutcome::same;
-    apply_waivers(row, setting.policy, setting.day);
   }
   return judgement;
 }
@@ -178,15 +181,21 @@ std::size_t MetricJudge::tests_of(const RowPair& pair) const {
 }
 
 std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditions& conditions,
-                                             double tail) const {
+                                             double tail, const AcceptedRows& accepted) const {
   std::vector<RowJudgement> judgements;
-  for (const auto& [metric, is_listed, setting] : rules_) {
-    const MetricValues values = values_of(pair, metric);
+  for (const Rules& rules : rules_) {
+    const MetricValues values = values_of(pair, rules.metric);
+    const auto judge_beyond = [&](double size) {
+      RowJudgement judgement =
+          needs_statistics(values)
+              ? judge_by_costs(pair, values, conditions, tail, rules.setting, size)
+              : judge_directly(pair, values, rules.is_listed, conditions, rules.setting, size);
+      restate_for_a_metric(judgement.row.reason, rules.metric.better);
+      return judgement;
+    };
     if ((values.base || values.head) && conditions.other_class.empty()) {
-      judgements.push_back(needs_statistics(values)
-                               ? judge_by_costs(pair, values, conditions, tail, setting)
-                               : judge_directly(pair, values, is_listed, conditions, setting));
-      restate_for_a_metric(judgements.back().row.reason, metric.better);
+      judgements.push_back(
+          judge_with_excuses(judge_beyond, accepted.of(pair, rules.metric.counter), rules.setting));
     }
   }
   return judgements;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "judge/accepted_rows.hpp"
 #include "judge/row_judgement.hpp"
 
 namespace gpugate::judge {
@@ -22,7 +23,7 @@ class MetricJudge {
 
   // One row for each metric that either side reports.
   [[nodiscard]] std::vector<RowJudgement> judge(const RowPair& pair, const Conditions& conditions,
-                                                double tail) const;
+                                                double tail, const AcceptedRows& accepted) const;
 
  private:
   struct Rules {

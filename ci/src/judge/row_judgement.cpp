@@ -135,7 +135,7 @@ void restate_change(RowVerdict& row, double change) {
 }
 
 // These tests have the share of the false-alarm budget that the interval's other end leaves unused.
-void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail) {
+void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail, double accepted) {
   RowVerdict& row = judgement.row;
   const Stalls stalls = stalls_of(pair.base.observations, pair.head.observations, tail);
   if (row.verdict != RowOutcome::slower && stalls.change > gross_change &&
@@ -145,8 +145,10 @@ void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail) 
            because(Why::stalls));
     judgement.worth_rerun = true;
   }
-  const SlowMode mode =
-      slow_mode_of(pair.base.observations, pair.head.observations, judgement.interval.allowance);
+  // Processes that are all slower, by what is accepted, are no slow mode.
+  const double level = std::log1p(accepted) + std::min(judgement.interval.estimate, 0.0);
+  const SlowMode mode = slow_mode_of(pair.base.observations, pair.head.observations,
+                                     judgement.interval.allowance + std::max(level, 0.0));
   const double change = mean(row.head_process_seconds) / mean(row.base_process_seconds) - 1;
   if (row.verdict == RowOutcome::slower || mode.excess < least_slow_share ||
       change <= row.threshold) {
@@ -212,7 +214,7 @@ RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool 
 }
 
 RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions, double tail,
-                              const Experiment& experiment) {
+                              const Experiment& experiment, double accepted) {
   RowJudgement judgement = describe_row(pair, experiment.policy);
   RowVerdict& row = judgement.row;
   const bool base_is_stored = experiment.base.is_baseline && !conditions.interleaved;
@@ -225,8 +227,12 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
     withhold(row, because(Why::other_timing));
     return judgement;
   }
-  const Interval interval =
-      interval_of(pair.base.observations, pair.head.observations, conditions, tail);
+  Interval interval = interval_of(pair.base.observations, pair.head.observations, conditions, tail);
+  interval.estimate -= std::log1p(accepted);
+  *row.base_seconds *= 1 + accepted;
+  for (double& seconds : row.base_process_seconds) {
+    seconds *= 1 + accepted;
+  }
   judgement.interval = interval;
   row.change = change_of(interval.estimate);
   row.head_seconds = *row.base_seconds * (1 + *row.change);
@@ -250,7 +256,7 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   } else {
     judgement.worth_rerun = looks_slower(interval, row, conditions.interleaved);
   }
-  judge_slow_mode(judgement, pair, tail);
+  judge_slow_mode(judgement, pair, tail, accepted);
   // No doubt hides a slowdown that is larger than it could explain.
   if (Doubt doubt = doubt_of(row.verdict, pair, conditions, base_is_stored);
       !doubt.reason.empty() && (row.verdict != RowOutcome::slower ||
@@ -261,7 +267,6 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   judgement.is_sharp = (row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster) &&
                        row.high <= 2 * row.threshold && !judgement.worth_rerun;
   judgement.needs_commit = base_is_stored && !(judgement.is_sharp && is_one_machine(conditions));
-  apply_waivers(row, experiment.policy, experiment.day, pair.head.former_names);
   judgement.worth_rerun &= row.verdict == RowOutcome::inconclusive ||
                            row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster;
   return judgement;

@@ -25,8 +25,9 @@ struct RowJudgement {
 RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool ran_together);
 
 // A row measured on both sides. Each end of its interval is wrong with probability `tail`.
+// The base counts as slower than it was by the fraction `accepted`.
 RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions, double tail,
-                              const Experiment& experiment);
+                              const Experiment& experiment, double accepted);
 
 // Why a row is in error or was skipped, in its program's words.
 Reason message_of(const Row& row);

@@ -56,6 +56,9 @@ void apply_waivers(RowVerdict& row, const Policy& policy, std::chrono::sys_days 
     } else if (!undecided || row.high <= waiver.largest_change + row.blind_limit) {
       row.verdict = RowOutcome::waived;
       row.reason = because(Why::waived, waiver.largest_change, last_day_of(waiver), waiver.reason);
+      if (waiver.in_base) {
+        row.reason.values.emplace_back(Reasons{because(Why::waived_as_in_base)});
+      }
       return;
     }
   }

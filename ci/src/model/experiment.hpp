@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "model/acceptance.hpp"
 #include "model/policy.hpp"
 #include "model/verdict.hpp"
 
@@ -68,6 +69,10 @@ struct Experiment {
   bool narrowed = false;           // rows were chosen, so the sides need not hold them all
   std::set<std::string> left_out;  // by that choice; such a row is not `missing`
   std::set<std::string> listed;    // every row that exists, where that is known
+
+  std::vector<Acceptance> acceptances;     // the head's, less those that the reference has
+  std::set<std::string> head_acceptances;  // the ids of all of them
+  Reason how_to_accept;                    // a note, should the verdict be a regression
 
   // What went wrong or is worth knowing, apart from the rows.
   Reasons failures;

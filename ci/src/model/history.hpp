@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "model/acceptance.hpp"
 #include "model/reason.hpp"
 #include "model/results.hpp"
 
@@ -22,6 +25,9 @@ struct Series {
   std::string machine;
   std::vector<SeriesCommit> commits;
   std::vector<Metric> metrics;  // as the latest run that stored each described it
+  std::vector<Acceptance> acceptances;
+  std::map<std::string, std::size_t>
+      accepted_at;  // by id: the first of `commits` with its slowdown
 };
 
 enum class ChangeKind : std::uint8_t { step, drift };
@@ -39,7 +45,7 @@ struct LevelChange {
   double change = 0;
   double low = 0;
   double high = 0;
-  Reason note;                   // what else changed there: the driver, the card
+  Reason note;                   // what else changed there: the driver, the card, an acceptance
   std::optional<Metric> metric;  // where it is of one; the change is then that of its cost
 };
 

@@ -34,6 +34,7 @@ struct Waiver {
   std::string reason;
   double largest_change = 0;
   std::chrono::sys_days expires;  // the last day on which it holds
+  bool in_base = false;           // the config of the reference's commit has it too
 };
 
 // Rows that cannot run on the gate's machines, and say so by failing.

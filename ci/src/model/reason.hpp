@@ -27,6 +27,10 @@ namespace gpugate::inline model {
   /* Of a metric. */ \
   CODE(worse_by) CODE(better_by) CODE(values_reach_zero) CODE(counter_not_in_base) \
   CODE(counter_missing) CODE(dead_metric) CODE(rows_worse) \
+  /* Of slowdowns that are meant. */ \
+  CODE(accepted) CODE(beyond_accepted) CODE(acceptance_used) CODE(acceptances_unplaced) \
+  CODE(how_to_accept) CODE(how_to_accept_from_ci) CODE(how_to_accept_results) \
+  CODE(waived_as_in_base) CODE(step_accepted) CODE(step_beyond_accepted) \
   /* Of any other row. */ \
   CODE(unexplained) CODE(base_error) CODE(not_in_base) CODE(skipped_in_base) CODE(removed) \
   CODE(skipped_in_head) CODE(renamed_away) CODE(missing) CODE(only_head_ran) \

@@ -79,6 +79,7 @@ struct Process {
   // that has the card to itself, so the two do not compare.
   bool in_turns = false;
   std::string pair;  // shared with its partner in those turns; not stored in baselines
+  std::set<std::string> acceptances;  // in a baseline: the ids of those that its code had
 };
 
 // One side of a comparison. Its processes need not all hold the same rows.

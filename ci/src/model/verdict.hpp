@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "model/acceptance.hpp"
 #include "model/metric.hpp"
 #include "model/outcome.hpp"
 #include "model/reason.hpp"
@@ -40,6 +42,7 @@ struct RowVerdict {
   std::vector<TimelineSpan> timeline;  // of the head
   std::string machine;                 // its machine class, where a verdict merges several
   std::optional<MetricValues> metric;
+  std::optional<AcceptedSize> accepted;  // where it was judged by what lies beyond that
 
   // The row that a program runs to measure this one.
   [[nodiscard]] const std::string& benchmark() const { return metric ? metric->benchmark : name; }
@@ -85,6 +88,7 @@ struct Verdict {
   Reasons notes;                  // facts and advice that block nothing
   std::vector<Machine> machines;  // one, unless merged
   std::optional<Shard> shard;
+  std::set<std::string> acceptances;   // the ids of the head's, whether or not they counted
   std::vector<RowVerdict> benchmarks;  // metrics last; the JSON lists those apart, as `metrics`
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "render/acceptance_text.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
 #include "render/reason_values.hpp"
@@ -459,6 +460,18 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
                           v.text(0), v.count(1, "benchmark"))};
     case quiet_machine:
       return {"This machine is quiet enough for the gate"};
+
+    case accepted:
+    case beyond_accepted:
+    case acceptance_used:
+    case acceptances_unplaced:
+    case how_to_accept:
+    case how_to_accept_from_ci:
+    case how_to_accept_results:
+    case waived_as_in_base:
+    case step_accepted:
+    case step_beyond_accepted:
+      return acceptance_sentence(alike.front()->code, v);
   }
   return {};
 }

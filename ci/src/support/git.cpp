@@ -86,6 +86,17 @@ std::string merge_base_with(const std::filesystem::path& folder, const std::stri
   return *hash;
 }
 
+bool has_commit(const std::filesystem::path& folder, const std::string& hash) {
+  return !hash.empty() && hash.find_first_not_of("0123456789abcdef") == std::string::npos &&
+         ask_git(folder, {"cat-file", "-e", hash + "^{commit}"});
+}
+
+bool is_ancestor(const std::filesystem::path& folder, const std::string& older,
+                 const std::string& newer) {
+  return has_commit(folder, older) &&
+         ask_git(folder, {"merge-base", "--is-ancestor", older, newer});
+}
+
 bool is_shallow_clone(const std::filesystem::path& folder) {
   return ask_git(folder, {"rev-parse", "--is-shallow-repository"}) == "true";
 }

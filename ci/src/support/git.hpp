@@ -31,6 +31,13 @@ std::string resolve_commit(const std::filesystem::path& folder, const std::strin
 // Where HEAD branched off `ref`. Throws `InputError` where git cannot tell.
 std::string merge_base_with(const std::filesystem::path& folder, const std::string& ref);
 
+// Whether this clone has the commit with this hash.
+bool has_commit(const std::filesystem::path& folder, const std::string& hash);
+
+// A commit is its own ancestor. False too where the clone cannot tell.
+bool is_ancestor(const std::filesystem::path& folder, const std::string& older,
+                 const std::string& newer);
+
 bool is_shallow_clone(const std::filesystem::path& folder);
 
 // HEAD's hash, with "-dirty" where tracked files differ from it. Empty outside a repository.

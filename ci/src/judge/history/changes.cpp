@@ -12,6 +12,7 @@
 #include <tuple>
 #include <utility>
 
+#include "judge/accepted_rows.hpp"
 #include "judge/conditions.hpp"
 #include "judge/history/row_history.hpp"
 #include "judge/history/shifts.hpp"
@@ -56,19 +57,24 @@ Trend trend_of(const RowHistory& row, const std::vector<TrackPoint>& points, con
   return trend;
 }
 
+struct Finding {
+  Stretch commits;  // of the series: those in which the change may lie
+  LevelChange change;
+};
+
 // An exact metric steps wherever it has moved by its threshold since its last step.
-void add_exact_steps(const Trend& trend, double threshold, History& history) {
+void add_exact_steps(const RowHistory& row, const Trend& trend, double threshold,
+                     std::vector<Finding>& findings) {
   double level = trend.values.front();
   for (std::size_t index = 1; index < trend.values.size(); ++index) {
     if (const double change = worsening(level, trend.values[index], trend.metric->better);
         std::abs(change) > threshold) {
-      history.changes.push_back({.name = trend.name,
-                                 .machine = trend.machine,
-                                 .at = trend.commits[index],
-                                 .change = change,
-                                 .low = change,
-                                 .high = change,
-                                 .metric = trend.metric});
+      findings.push_back({{row.values[index - 1].commit + 1, row.values[index].commit + 1},
+                          {.machine = trend.machine,
+                           .at = trend.commits[index],
+                           .change = change,
+                           .low = change,
+                           .high = change}});
       level = trend.values[index];
     }
   }
@@ -113,11 +119,6 @@ Reason what_else_changed(const TrackPoint& before, const TrackPoint& after) {
   return changes.empty() ? Reason{} : because(Why::list, changes);
 }
 
-struct Finding {
-  Stretch commits;  // of the series: those in which the change may lie
-  LevelChange change;
-};
-
 void add_findings(const Track& track, const Series& series, const ShiftTest& test,
                   std::vector<Finding>& findings) {
   const auto add = [&](const PlacedShift& placed, ChangeKind kind) {
@@ -145,6 +146,22 @@ void add_findings(const Track& track, const Series& series, const ShiftTest& tes
     add(step, ChangeKind::step);
   }
   add_drifts_up_to(track.size());
+}
+
+// A slowdown gets the reasons of the acceptances that came with it.
+void note_acceptances(Finding& finding, Covers covers, const Series& series, double threshold) {
+  std::erase_if(covers, [&](const Cover& cover) {
+    const std::size_t commit = series.accepted_at.at(cover.acceptance->id);
+    return commit < finding.commits.begin || commit >= finding.commits.end;
+  });
+  LevelChange& change = finding.change;
+  if (covers.empty() || change.change <= 0) {
+    return;
+  }
+  const bool is_more = change_beyond(change.low, size_of(covers).up_to) > threshold;
+  const Reason accepted =
+      because(is_more ? Why::step_beyond_accepted : Why::step_accepted, reasons_of(covers));
+  change.note = change.note.empty() ? accepted : because(Why::list, Reasons{change.note, accepted});
 }
 
 // Hosts that take turns each see the same change; the first to see it places it best.
@@ -181,6 +198,12 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
   const double tail = policy.false_alarm_budget / (4 * static_cast<double>(places));
   std::set<std::string> split_by_host;
   for (std::size_t index = 0; index < series.size(); ++index) {
+    std::set<std::string> names;
+    for (const RowHistory& row : gathered[index].rows) {
+      names.insert(row.name);
+    }
+    const AcceptedRows accepted(series[index].acceptances, policy.renames, names,
+                                series[index].machine);
     for (RowHistory& kept : gathered[index].rows) {
       const RowHistory row = std::move(kept);  // its memory then serves the trends
       std::deque<Row> rows;
@@ -189,14 +212,19 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
       const double threshold =
           row.metric ? limits_for(title_of(row), policy_for(*row.metric, policy)).threshold
                      : limits_for(row.name, policy, row.former_names).threshold;
-      if (row.metric && row.metric->exact) {
-        add_exact_steps(history.trends.back(), threshold, history);
-        continue;
-      }
-      const std::vector<Track> tracks = tracks_of(points);
+      const bool is_exact = row.metric && row.metric->exact;
+      const std::vector<Track> tracks = is_exact ? std::vector<Track>{} : tracks_of(points);
       std::vector<Finding> findings;
+      if (is_exact) {
+        add_exact_steps(row, history.trends.back(), threshold, findings);
+      }
       for (const Track& track : tracks) {
         add_findings(track, series[index], {std::log1p(threshold), tail}, findings);
+      }
+      for (Finding& finding : findings) {
+        note_acceptances(
+            finding, accepted.of(row.name, row.metric ? row.metric->counter : "", row.former_names),
+            series[index], threshold);
       }
       report_once(std::move(findings), row, history);
       if (tracks.size() > 1) {
