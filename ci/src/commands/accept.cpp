@@ -163,12 +163,12 @@ void run_accept(const AcceptOptions& options) {
     throw InputError(
         R"(--reason must say why the slowdown is worth it, as in --reason "Check the bounds")");
   }
-  const formats::Config config = config_or_defaults(options.config);
   if (!find_config(options.config)) {
     throw InputError(fmt::format(
         "there is no {} here; run this in the project, or name its config with --config",
         formats::default_config_name));
   }
+  const formats::Config config = config_or_defaults(options.config);
   const Verdict verdict = read_regression(options, config);
   ChosenRows rows = choose_slowdowns(verdict, options.filter);
   drop_accepted_since(rows, verdict, config);

@@ -73,11 +73,12 @@ Reasons notes_on_excuses(const Verdict& verdict, const std::vector<Acceptance>& 
   return notes;
 }
 
+bool says_how_to_accept(const Reason& note) {
+  return note.code == Why::how_to_accept || note.code == Why::how_to_accept_from_ci ||
+         note.code == Why::how_to_accept_results;
+}
+
 void say_how_to_accept(Verdict& verdict, const Reason& advice) {
-  std::erase_if(verdict.notes, [](const Reason& note) {
-    return note.code == Why::how_to_accept || note.code == Why::how_to_accept_from_ci ||
-           note.code == Why::how_to_accept_results;
-  });
   if (verdict.verdict == Outcome::regression && !advice.empty()) {
     verdict.notes.insert(verdict.notes.begin(), advice);
   }

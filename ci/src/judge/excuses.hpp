@@ -19,7 +19,9 @@ RowJudgement judge_with_excuses(const JudgeBeyond& judge_beyond, const Covers& c
 // Names each acceptance that a row was judged under, and the rows that an old waiver lets through.
 Reasons notes_on_excuses(const Verdict& verdict, const std::vector<Acceptance>& acceptances);
 
-// Makes `advice` the first note of a regression, in place of any earlier one. It may be empty.
+// Makes `advice` the first note of a regression. It may be empty.
 void say_how_to_accept(Verdict& verdict, const Reason& advice);
+
+bool says_how_to_accept(const Reason& note);
 
 }  // namespace gpugate::judge

@@ -217,13 +217,14 @@ void merge_rows(std::vector<VerdictPart>& parts, Verdict& merged) {
 
 }  // namespace
 
-Verdict merge_verdicts(std::vector<VerdictPart> parts) {
+Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_accept) {
   // Parts with rows come first: an empty shard says nothing of the machine or the reference.
   std::stable_partition(parts.begin(), parts.end(),
                         [](const VerdictPart& part) { return !part.verdict.benchmarks.empty(); });
+  bool was_advised = false;
   for (VerdictPart& part : parts) {
     keep_stated_outcome(part);
-    say_how_to_accept(part.verdict, {});  // it is the whole that is accepted
+    was_advised |= std::erase_if(part.verdict.notes, says_how_to_accept) > 0;
   }
   Verdict merged;
   check_shards(parts, merged);
@@ -232,6 +233,7 @@ Verdict merge_verdicts(std::vector<VerdictPart> parts) {
   merge_remarks(parts, merged);
   merge_rows(parts, merged);
   conclude(merged);
+  say_how_to_accept(merged, was_advised ? how_to_accept : Reason{});
   return merged;
 }
 
