@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "commands/slower_rows.hpp"
 #include "explain/compiled_code.hpp"
 #include "judge/rounds.hpp"
 #include "measure/build.hpp"
@@ -115,6 +116,7 @@ Project open_project(const MeasureOptions& options, formats::Config config) {
                      .read_code = [](Evidence& evidence, const auto& file) {
                        explain::add_compiled_code(evidence, file);
                      }};
+  plan.slower_rows = slower_rows_of;
   return {options, std::move(config), std::move(plan)};
 }
 

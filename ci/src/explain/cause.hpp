@@ -14,6 +14,7 @@ namespace gpugate::explain {
 // What can differ between two sides.
 enum class CauseKind : std::uint8_t {
   own_count,
+  tuning,
   memory_kind,
   overlap,
   spills,
@@ -51,6 +52,9 @@ Causes launch_differences(const KernelPairing& pairing);
 // In the bytes, FLOPs and items that a benchmark reports of itself, given its row in each process.
 Causes own_count_differences(const std::vector<const Row*>& base,
                              const std::vector<const Row*>& head);
+
+// In the configurations that an autotuner chose, given the same.
+Causes tuning_differences(const std::vector<const Row*>& base, const std::vector<const Row*>& head);
 
 // In copies, fills, calls and overlap.
 Causes transfer_differences(const Trace& base, const Trace& head);

@@ -27,9 +27,9 @@ constexpr std::size_t most_causes = 8;
 // copies end an overlap, and narrow loads enlarge a grid.
 std::ptrdiff_t rank_of(const Cause& cause) {
   using enum CauseKind;
-  constexpr std::array order{own_count,  memory_kind, overlap,   spills,      access_width,
-                             block_size, efficiency,  more_work, calls,       counted_work,
-                             code,       resources,   grid,      other_kernel};
+  constexpr std::array order{own_count,    tuning,     memory_kind, overlap,   spills,
+                             access_width, block_size, efficiency,  more_work, calls,
+                             counted_work, code,       resources,   grid,      other_kernel};
   return std::ranges::find(order, cause.kind) - order.begin();
 }
 
@@ -212,7 +212,10 @@ void explain(Verdict& verdict, const Side& base, const Side& head,
     if (!was_measured_slower(row) || row.metric) {
       continue;
     }
-    Causes found = own_count_differences(base_rows[base_names.of(row.name)], head_rows[row.name]);
+    const auto& rows_before = base_rows[base_names.of(row.name)];
+    Causes found = own_count_differences(rows_before, head_rows[row.name]);
+    std::ranges::move(tuning_differences(rows_before, head_rows[row.name]),
+                      std::back_inserter(found));
     const bool is_traced = before != nullptr && now != nullptr;
     if (is_traced) {
       explain_by_traces(row, std::move(found), *before, *now, base, head);

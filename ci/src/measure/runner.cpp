@@ -300,19 +300,6 @@ bool Runner::fits_budget(const Round& round) const {
   return pair > Seconds::zero() && pair * round.processes <= time_left();
 }
 
-void Runner::add_evidence(Experiment& experiment, const CodeReader& read_code) {
-  if (any_uses_card(head_.suite)) {
-    announce("recording what each benchmark does");
-  }
-  for (const auto& [running, side] :
-       {std::pair(&base_, &base_in(experiment)), {&head_, &experiment.head}}) {
-    if (any_uses_card(running->suite) && chosen_count(running->suite) > 0) {
-      side->evidence = gather_evidence(running->suite, settings_, read_code);
-      keep_evidence(running->folder, side->evidence);
-    }
-  }
-}
-
 void Runner::run_program(RunningSide& side, std::size_t index, const RowTest& wanted) {
   if (index < side.suite.programs.size()) {
     auto& program = side.suite.programs[index];

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "render/acceptance_text.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
 #include "render/reason_values.hpp"
@@ -114,7 +115,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case same_build_noise:
       return {"the same build on both sides: the difference is this machine's noise"};
     case waived:
-      return {fmt::format("waived up to {} until {}: {}", v.percent(0), v.text(1), v.text(2))};
+      return {fmt::format("waived up to {} until {}: {}{}", v.percent(0), v.text(1), v.text(2),
+                          v.sentence(3).finding.empty() ? "" : " (the base had this waiver too)")};
     case waiver_expired:
       return {v.sentence(0).finding, v.in("its waiver expired on {1}")};
     case waiver_exceeded:
@@ -381,10 +383,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case base_evidence_gap:
       return {v.in("The base's evidence is incomplete: {}.")};
     case no_cause:
-      return {
-          fmt::format("The evidence shows no cause for {}. It does not cover host code, kernels' "
-                      "arguments or data.",
-                      v.text(0, 3))};
+      return {fmt::format("The evidence shows no cause for {}. It does not cover host code.",
+                          v.text(0, 3))};
     case untraced:
       return {fmt::format("No cause can be named for {}: one side has no trace.", v.text(0, 3))};
     case kernels_changed:
@@ -455,7 +455,7 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case rows_undecided:
       return {fmt::format("The gate cannot tell: {} undecided", subject_of(v)), v.opening(2)};
     case only_waived:
-      return {"Nothing is slower, apart from what is waived, with " + judged_rows(v)};
+      return {"Nothing is slower, apart from what is accepted or waived, with " + judged_rows(v)};
     case nothing_slower:
       return {"Nothing is slower, with " + judged_rows(v)};
     case empty_shard:
@@ -468,6 +468,18 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
                           v.text(0), v.count(1, "benchmark"))};
     case quiet_machine:
       return {"This machine is quiet enough for the gate"};
+
+    case accepted:
+    case beyond_accepted:
+    case acceptance_used:
+    case acceptances_unplaced:
+    case how_to_accept:
+    case how_to_accept_from_ci:
+    case how_to_accept_results:
+    case waived_as_in_base:
+    case step_accepted:
+    case step_beyond_accepted:
+      return acceptance_sentence(alike.front()->code, v);
   }
   return {};
 }

@@ -1,0 +1,1 @@
+"""A kernel in each of Triton, PyTorch and CuPy."""
