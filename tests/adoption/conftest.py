@@ -1,5 +1,6 @@
 import pytest
 from mock_service import MockService
+from python_project import PythonProject
 from sandbox import need
 from team import Team
 
@@ -21,6 +22,14 @@ def team(tmp_path, service, gpugate):
 def job_of(request, team):
     """Makes the variables of a job, on each service in turn."""
     return getattr(team, request.param)
+
+
+@pytest.fixture
+def python_project(tmp_path, gpugate):
+    if not (gpugate.parent.parent / "lib/gpugate/python").exists():
+        pytest.skip("this build has no harness")
+    (tmp_path / "my project").mkdir()
+    return PythonProject(tmp_path / "my project", gpugate)
 
 
 @pytest.fixture(scope="session")

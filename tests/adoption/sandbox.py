@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-OUTER_VARIABLES = ("CI_", "GIT_", "GITHUB_", "GITLAB_", "RUNNER_", "SBATCH_", "SLURM_")
+OUTER_VARIABLES = ("CI_", "GIT_", "GITHUB_", "GITLAB_", "PYTEST_", "RUNNER_", "SBATCH_", "SLURM_")
 
 
 def need(*programs):

@@ -60,6 +60,7 @@ class GateRun:
         options.maxfail, options.numprocesses, options.dist, options.tx = 0, 0, "no", []
         options.lf = options.stepwise = options.usepdb = False
         options.reruns = 0
+        os.environ.pop("PYTEST_XDIST_WORKER", None)  # of a test that has started the gate
         pytest_benchmark_rows.set_options(options, asked["row_seconds"])
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

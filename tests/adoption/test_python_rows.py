@@ -1,0 +1,169 @@
+"""What the tests of a pytest suite become, under the gate and under plain pytest."""
+
+import json
+import re
+import sys
+
+import pytest
+from sandbox import run
+
+TIMED = "gpugate.measure_cpu(lambda: time.sleep(0.001))"
+HEAD = "import os, time\nimport pytest\n"
+
+
+def test_parameters_become_axes_and_objects_keep_the_tests_id(python_project):
+    rows = python_project.rows_of_one_run(
+        f"""{HEAD}
+@pytest.mark.parametrize("kind", [int, "a b/é"])
+@pytest.mark.parametrize("shape", [(2, 3)])
+def test_plain(gpugate, shape, kind):
+    gpugate.counter("blocks", 7)
+    gpugate.measure_cpu(lambda: time.sleep(0.002), flops=100)
+
+class TestGroup:
+    @pytest.mark.parametrize("thing", [object()], ids=["mine"])
+    def test_object(self, gpugate, thing): {TIMED}
+
+@pytest.mark.parametrize("n", [1, "1"])
+def test_alike(gpugate, n): {TIMED}
+"""
+    )
+    rows.pop("gpugate/control", None)
+    assert list(rows)[:3] == [
+        "test_plain/shape:2x3/kind:int",
+        "test_plain/shape:2x3/kind:a_b_é",
+        "TestGroup::test_object[mine]",
+    ]
+    assert len(rows) == 5
+    first = rows["test_plain/shape:2x3/kind:int"]
+    assert first["label"] == "shape=2x3 kind=int"
+    assert (first["blocks"], first["flops"]) == (7, 100)
+    assert first["real_time"] >= 0.002
+
+
+def test_a_failed_test_is_an_error_and_a_skipped_one_is_skipped(python_project):
+    python_project.write({"pytest.ini": "[pytest]\naddopts = -x --benchmark-skip\n"})
+    rows = python_project.rows_of_one_run(
+        f"""{HEAD}
+def test_wrong(gpugate):
+    assert gpugate.measure_cpu(lambda: 1) == 2
+
+def test_raises(gpugate):
+    gpugate.measure_cpu(lambda: 1 / 0)
+
+def test_idle(gpugate): pass
+
+def test_twice(gpugate): {TIMED}; {TIMED}
+
+def test_called(gpugate): gpugate.measure_cpu(3)
+
+def test_counter(gpugate): gpugate.counter("real_time", 1)
+
+@pytest.fixture
+def messy():
+    yield
+    raise OSError("left a mess")
+
+def test_teardown(gpugate, messy): {TIMED}
+
+@pytest.mark.skip(reason="needs two cards")
+def test_skipped(gpugate): pass
+
+def test_existing_wrong(benchmark):
+    assert benchmark(int) == 1
+
+def test_existing_raises(benchmark):
+    benchmark(int, "x")
+
+def test_existing(benchmark):
+    benchmark.pedantic(time.sleep, (0.001,))
+
+def test_sound(gpugate): {TIMED}
+""",
+        expect=4,
+    )
+    for name, message in {
+        "test_wrong": "assert 1 == 2",
+        "test_raises": "ZeroDivisionError",
+        "test_idle": "timed nothing",
+        "test_twice": "measured twice",
+        "test_called": "give the work as a function",
+        "test_counter": "choose another name",
+        "test_teardown": "left a mess",
+        "test_skipped": "skipped: needs two cards",
+        "test_existing_wrong": "assert 0 == 1",
+        "test_existing_raises": "ValueError",
+    }.items():
+        assert message in rows[name]["error_message"]
+    assert rows["test_existing"]["real_time"] >= 0.001 <= rows["test_sound"]["real_time"]
+
+
+def test_a_crash_is_named_and_the_other_rows_run(python_project):
+    rows = python_project.rows_of_one_run(
+        f"""{HEAD}
+def test_before(gpugate): {TIMED}
+def test_crash(gpugate): os._exit(9)
+def test_after(gpugate): {TIMED}
+""",
+        expect=4,
+    )
+    assert "exited with code 9" in rows["test_crash"]["error_message"]
+    assert "real_time" in rows["test_before"]
+    assert "real_time" in rows["test_after"]
+
+
+@pytest.mark.parametrize(
+    ("tests", "options", "cause"),
+    [
+        ("import absent_module", (), "No module named 'absent_module'"),
+        ("def test_plain(): pass", (), "no selected test uses the fixture"),
+        ("import pytest\npytest.importorskip('absent_module')", (), "test_rows.py was skipped"),
+        ("", ("--no-such-flag",), "unrecognized arguments: --no-such-flag"),
+    ],
+)
+def test_a_suite_that_cannot_be_listed_names_the_cause(python_project, tests, options, cause):
+    python_project.rows_of_one_run(tests, *options, expect=4)
+    assert cause in " ".join(python_project.output.split())
+
+
+def test_a_script_may_start_pytest(python_project):
+    python_project.write(
+        {
+            "bench.sh": '#!/bin/sh\nexec python3 -m pytest -k chosen "$@"\n',
+            "test_a.py": f"{HEAD}def test_chosen(gpugate): {TIMED}\ndef test_other(gpugate): 1 / 0",
+        }
+    )
+    (python_project.root / "bench.sh").chmod(0o755)
+    python_project.gpugate("run", "./bench.sh", "--processes", "1", "--out", "out")
+    (file,) = (python_project.root / "out").glob("process-*.json")
+    assert "test_a::test_chosen" in file.read_text()
+
+
+def test_plain_pytest_prints_the_times_and_imports_no_framework(python_project):
+    python_project.write({f"{name}.py": "raise SystemExit" for name in ("torch", "triton", "cupy")})
+    output = python_project.plain_pytest(
+        f"""{HEAD}
+@pytest.mark.parametrize("n", [4])
+def test_sleep(gpugate, n): {TIMED}
+
+def test_on_a_gpu(gpugate): gpugate.measure(lambda: None)
+"""
+    )
+    assert re.search(r"[\d.]+ ms on the CPU  test_rows::test_sleep/n:4\n", output)
+    assert "on the GPU" in output or "1 passed, 1 skipped" in output
+
+
+def test_compare_gives_pytest_benchmarks_own_file_the_names_of_a_check(python_project):
+    tests = f"""{HEAD}
+@pytest.mark.parametrize("n", [5])
+def test_sleep(benchmark, n): benchmark(time.sleep, 0.001)
+"""
+    names = [f"test_rows::{name}" for name in python_project.rows_of_one_run(tests)]
+    options = ["--benchmark-json=own.json", "--benchmark-max-time=0.01"]
+    run(sys.executable, "-m", "pytest", *options, cwd=python_project.root)
+    output = python_project.gpugate("compare", "own.json", "out", "--format", "json", expect=None)
+    (row,) = json.loads(output)["benchmarks"]
+    assert [row["name"]] == names == ["test_rows::test_sleep[5]"]
+    assert row["tags"] == {"n": "5"}
+    saved = json.loads((python_project.root / "own.json").read_text())
+    assert row["base_seconds"] == pytest.approx(saved["benchmarks"][0]["stats"]["median"])

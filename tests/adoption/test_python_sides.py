@@ -1,0 +1,100 @@
+"""Each side of a Python project runs its own package, and the user's environment stays."""
+
+import json
+import site
+import sys
+
+import pytest
+from python_project import BOTH_KINDS, NOISY_MACHINE, OFFLINE_PACKAGE, PythonProject, package
+from sandbox import commit, run
+
+
+def state_of(folder):
+    return {
+        path: path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and not path.is_symlink() and path.suffix != ".pyc"
+    }
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """A user's virtual environment, which borrows pip and pytest from ours."""
+    folder = tmp_path / "environment"
+    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=tmp_path)
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "ours.pth").write_text("\n".join(site.getsitepackages()))
+    return folder
+
+
+@pytest.fixture
+def project(python_project, environment):
+    """It is installed there as editable."""
+    python = environment / "bin/python3"
+    files = {"benchmarks/test_wait.py": BOTH_KINDS, ".gitignore": "__pycache__/\n/build/\n"}
+    commit(python_project.root, OFFLINE_PACKAGE | package(1) | files)
+    run(python, "-m", "pip", "install", "--no-build-isolation", "-e", ".", cwd=python_project.root)
+    return PythonProject(python_project.root, python_project.program, python)
+
+
+def configure(project, command, build=()):
+    text = f"build: {json.dumps(list(build))}\n" if build else ""
+    text += f"benchmarks:\n  - command: {json.dumps(command)}\n{NOISY_MACHINE}"
+    commit(project.root, {"gpugate.yaml": text})
+
+
+def test_the_config_of_init_gates_an_editable_project(project, environment):
+    before = state_of(environment)
+    project.assert_gates_both_kinds()
+    assert state_of(environment) == before
+
+
+@pytest.mark.parametrize("by_path", [False, True])
+def test_a_build_that_calls_pip_leaves_the_environment_alone(project, environment, by_path):
+    python = f"{environment}/bin/python3 -m " if by_path else ""
+    configure(project, f"{python}pytest -k existing", [f"{python}pip install --no-index -e ."])
+    before = state_of(environment)
+    project.write(package(3.0))
+    project.check(expect=1)
+    assert state_of(environment) == before
+
+
+def test_one_package_on_both_sides_is_broken(project):
+    configure(project, "python3 -m pytest -k existing")
+    project.write(package(3.0))
+    (failure,) = project.check(expect=4)["failures"]
+    assert f"both sides imported {project.root}/src/waiter/core.py" in failure
+    assert "pip install" in failure
+
+
+def test_a_changed_module_that_is_named_like_a_librarys_is_not_taken_for_it(project):
+    project.write({"src/waiter/_hooks.py": "", "src/waiter/py.py": ""})
+    configure(project, "python3 -m pytest -k existing", ["pip install --no-index -e ."])
+    project.write({"src/waiter/_hooks.py": "# as in pluggy", "src/waiter/py.py": "# as in pytest"})
+    project.check()
+
+
+def test_the_base_has_jit_caches_of_its_own(python_project, tmp_path):
+    seen = tmp_path / "seen"
+    tests = f"""import os, time
+def test_cache(gpugate):
+    with open({str(seen)!r}, "a") as file:
+        print(os.environ["TRITON_CACHE_DIR"], file=file)
+    gpugate.measure_cpu(lambda: time.sleep(0.001))
+"""
+    commit(python_project.root, {"test_cache.py": tests})
+    python_project.env["TRITON_CACHE_DIR"] = "/users/cache"
+    assert "Found no CUDA code" in python_project.init()
+    python_project.check()
+    (other,) = set(seen.read_text().splitlines()) - {"/users/cache"}
+    assert other.startswith(f"{python_project.root}/.git/gpugate/")
+
+
+def test_init_names_files_that_pytest_would_not_find_and_sees_gpu_code(python_project):
+    source = "import triton\n\ndef test_add(\n    size,\n    gpugate,\n):\n    pass\n"
+    commit(python_project.root, {"perf/bench_add.py": source, "env/pyvenv.cfg": ""})
+    python_project.write({"env/test_library.py": "def test_it(benchmark): pass"})
+    python_project.gpugate("init")
+    root = python_project.root
+    assert "[python3, -m, pytest, perf/bench_add.py]" in (root / "gpugate.yaml").read_text()
+    assert "--require-gpu" in (root / ".github/workflows/gpugate.yml").read_text()
