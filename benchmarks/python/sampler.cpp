@@ -13,6 +13,7 @@
 #include "detail/host/turns.hpp"
 
 #ifdef GPUGATE_HAS_CUDA
+#include "detail/device/card_context.hpp"
 #include "detail/device/control.hpp"
 #include "detail/device/evidence.hpp"
 #include "gpugate/cuda/device.hpp"
@@ -117,13 +118,16 @@ void gpugate_find_gpu(const Listener* listener) {
 #endif
 }
 
-// Reports the context, and then the control where there is one.
-void gpugate_open_card(const Listener* listener) {
+// Reports the context. With `opens_card` it starts CUDA, and reports the control where there is
+// one.
+void gpugate_describe_machine(const Listener* listener, [[maybe_unused]] int opens_card) {
   guarded(*listener, [&] {
     harness::Context context = harness::host_context({"", "", "", true});
     context.erase("optimized");  // how Python's packages were compiled is unknown
 #ifdef GPUGATE_HAS_CUDA
-    if (const auto control = harness::open_card(context)) {
+    if (opens_card == 0 && !cuda::why_no_gpu()) {
+      harness::add_card_context(context);
+    } else if (const auto control = harness::open_card(context)) {
       report(*control, *listener);
     }
 #endif

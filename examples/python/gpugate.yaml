@@ -6,3 +6,6 @@ build:
 
 benchmarks:
   - command: [python3, -m, pytest, benchmarks]
+
+# Two fewer than usual: each process takes seconds to import PyTorch.
+processes: 8

@@ -1,11 +1,11 @@
 """A run of pytest that the gate has started, to list the rows or to measure some of them."""
 
 import contextlib
+import fcntl
 import gc
 import inspect
 import json
 import os
-import platform
 import sys
 import sysconfig
 from collections.abc import Generator
@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from gpugate import frameworks, names, pytest_benchmark_rows, sampler
-from gpugate.result_file import ResultFile
+from gpugate.result_file import ResultFile, context_with
 
 OUTCOME = pytest.StashKey[sampler.Outcome]()
 
@@ -79,29 +79,32 @@ class GateRun:
             self._problem += self._skipped_file
         if self._problem:
             raise pytest.UsageError(self._problem)
+
+        gc.freeze()  # or each collection would go through all that a framework has imported
+        machine = sampler.Outcome()
+        if any(map(names.uses_fixture, listed)):
+            machine = sampler.describe_machine(opens_card=bool(self._wanted))
+        context = context_with(machine.context)
         if not self._wanted:
             rows = [
                 {"name": self._rows[item], "times_a_call": not names.uses_fixture(item)}
                 for item in listed
             ]
-            self._result_path.write_text(json.dumps(rows))
+            self._result_path.write_text(json.dumps({"context": context, "rows": rows}))
             return (yield)
 
-        self._begin(has_harness_rows=any(map(names.uses_fixture, listed)))
+        sampler.begin_rows()
+        self._results = ResultFile(self._result_path, context)
+        self._results.add("gpugate/control", machine)
+        if os.environ.get("GPUGATE_EVIDENCE"):
+            # The two sides start together, and must not meet on the card. The lock ends with us.
+            fcntl.flock(os.open(Path(__file__).parent, os.O_RDONLY), fcntl.LOCK_EX)
         result = yield
         sampler.end_rows()
         self._results.close()
         if imports := os.environ.get("GPUGATE_IMPORTS"):
             _write_imports(Path(imports))
         return result
-
-    def _begin(self, *, has_harness_rows: bool) -> None:
-        gc.freeze()  # or each collection would go through all that a framework has imported
-        control = sampler.open_card() if has_harness_rows else sampler.Outcome()
-        sampler.begin_rows()
-        python = f"{platform.python_implementation()} {platform.python_version()}"
-        self._results = ResultFile(self._result_path, control.context | {"compiler": python})
-        self._results.add("gpugate/control", control)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:

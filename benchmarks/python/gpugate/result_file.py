@@ -1,7 +1,7 @@
 """Writes results in Google Benchmark's JSON, a row at a time, so that a crash shows its place."""
 
 import json
-import os
+import platform
 import socket
 from datetime import datetime
 from pathlib import Path
@@ -13,16 +13,19 @@ def _dump(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def context_with(of_harness: dict[str, str]) -> dict[str, str]:
+    return {
+        **{key: value for key, value in of_harness.items() if value},
+        "compiler": f"{platform.python_implementation()} {platform.python_version()}",
+        "date": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "host_name": socket.gethostname(),
+    }
+
+
 class ResultFile:
     def __init__(self, path: Path, context: dict[str, str]) -> None:
-        known = {
-            "date": datetime.now().astimezone().isoformat(timespec="seconds"),
-            "host_name": socket.gethostname(),
-            "num_cpus": os.cpu_count(),
-            **{key: value for key, value in context.items() if value},
-        }
         self._file = path.open("w", encoding="utf-8", errors="replace", buffering=1)
-        self._file.write(f'{{"context": {_dump(known)},\n"benchmarks": [\n')
+        self._file.write(f'{{"context": {_dump(context)},\n"benchmarks": [\n')
         self._separator = ""
 
     def add(self, name: str, outcome: Outcome) -> None:

@@ -133,9 +133,9 @@ def counter_problem(name: str, value: float) -> str:
     return _call("gpugate_check_counter", name.encode(), c_double(value)).failure
 
 
-def open_card() -> Outcome:
-    """Returns the context, and the control kernel's repetitions where there is a GPU."""
-    return _call("gpugate_open_card")
+def describe_machine(*, opens_card: bool) -> Outcome:
+    """Returns the context. Opening a card also gives the control kernel's repetitions."""
+    return _call("gpugate_describe_machine", int(opens_card))
 
 
 def begin_rows() -> None:

@@ -58,6 +58,9 @@ int run_one_side(const Project& project, const RunOptions& options) {
     if (const auto disturbance = judge::disturbance_of(run)) {
       announce("warning: " + render::text_of(*disturbance));
     }
+    for (const Reason& note : experiment.notes) {
+      announce("warning: " + render::text_of(note));
+    }
     announce(fmt::format("{} in {}", count_text(run.processes.size(), "result file"),
                          shown_path(folder)));
   }

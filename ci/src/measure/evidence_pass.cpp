@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <future>
 #include <set>
 #include <string>
 #include <utility>
@@ -110,13 +111,23 @@ void add_evidence(Experiment& experiment, const Plan& plan, const Suite& base, c
       std::ranges::count(experiment.rounds, RoundKind::rebuild, &Round::kind) > 0;
   Evidence& before = (is_rebuilt ? experiment.rebuilt : experiment.base).evidence;
   Evidence& now = experiment.head.evidence;
+  // The plugin lets one of them run its rows at a time.
+  const bool together = plan.sampling.turns && runs_only_pytest(plan.head.programs) &&
+                        std::ranges::all_of(head.programs, &SuiteProgram::takes_turns) &&
+                        head.programs.size() == base.programs.size();
+  auto of_base = std::async(together ? std::launch::async : std::launch::deferred, [&] {
+    if (has_gpu_rows(base)) {
+      const TemporaryFolder own_scratch;
+      LaunchSettings own = settings;
+      own.scratch = own_scratch.path();
+      before = gather_evidence(base, own, plan.read_code);
+    }
+  });
   if (has_gpu_rows(head)) {
     announce("recording what each benchmark does");
     now = gather_evidence(head, settings, plan.read_code);
   }
-  if (has_gpu_rows(base)) {
-    before = gather_evidence(base, settings, plan.read_code);
-  }
+  of_base.get();
   const auto slower = plan.slower_rows && has_gpu_rows(base) && has_gpu_rows(head)
                           ? plan.slower_rows(experiment)
                           : std::vector<SlowerRow>{};

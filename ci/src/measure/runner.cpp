@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <future>
 #include <ranges>
 #include <set>
 #include <string>
@@ -88,8 +89,11 @@ Runner::Runner(const Plan& plan)
       known_failures_(plan.known.policy.known_failures),
       base_{.folder = plan.base.folder, .checkout = plan.base.checkout},
       head_{.folder = plan.head.folder, .checkout = plan.head.checkout} {
+  const bool together = sampling_.turns && runs_only_pytest(plan.base.programs);
+  auto base = std::async(together ? std::launch::async : std::launch::deferred,
+                         [&] { return list(plan.base, plan.scope); });
   head_.suite = list(plan.head, plan.scope);
-  base_.suite = list(plan.base, plan.scope);
+  base_.suite = base.get();
   chosen_ = choose_rows(head_.suite, base_.suite, plan.scope);
   settings_ = {.scratch = scratch_.path(),
                .timeout = sampling_.timeout,
@@ -131,7 +135,11 @@ Fingerprint Runner::probe_machine() {
   // row of each program, which nobody sees.
   RunningSide spare{.suite = head_.suite};
   for (const std::size_t index : indices) {
-    if (auto& rows = spare.suite.programs[index].rows; !rows.empty()) {
+    if (SuiteProgram& listed = head_.suite.programs[index]; listed.machine) {
+      listed.uses_card = has_gpu(*listed.machine);
+      spare.fresh.push_back({.fingerprint = *listed.machine});
+      spare.fresh.back().fingerprint.commit = head_.suite.commit;
+    } else if (auto& rows = spare.suite.programs[index].rows; !rows.empty()) {
       const auto chosen = std::ranges::find(rows, true, &SuiteRow::chosen);
       const SuiteRow* const first = chosen == rows.end() ? &rows.front() : &*chosen;
       std::ranges::for_each(rows, [&](SuiteRow& row) { row.chosen = &row == first; });

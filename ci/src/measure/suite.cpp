@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "measure/build_facts.hpp"
+#include "measure/drivers/pytest.hpp"
 #include "measure/selection.hpp"
 #include "measure/suite_names.hpp"
 
@@ -108,6 +109,7 @@ Suite list_suite(const std::string& label, const std::string& commit,
         .driver = listing.driver,
         .numbered_label = file.filename().string() + (count > 1 ? fmt::format("-{}", count) : ""),
         .build = build_facts_of(file),
+        .machine = listing.machine,
         .lists_turns = listing.takes_turns,
         .traces_rows = listing.traces_rows,
         .start_up = listing.elapsed};
@@ -188,6 +190,10 @@ RowTest where_alone_is(bool alone, const SuiteProgram& program, const RowTest& w
     }
   }
   return [names](const std::string& name) { return names.contains(name); };
+}
+
+bool runs_only_pytest(const std::vector<Program>& programs) {
+  return !programs.empty() && std::ranges::all_of(programs, names_pytest, &Program::argv);
 }
 
 std::size_t chosen_count(const Suite& suite) {

@@ -33,9 +33,10 @@ struct SuiteProgram {
   std::string label = numbered_label;    // unique on its side, and shared with its partner
   std::vector<SuiteRow> rows;
   Fingerprint build;
-  Loaded loaded;                   // by its first processes
-  bool lists_turns = false;        // its harness can take turns
-  bool takes_turns = lists_turns;  // and nothing has kept it from that
+  std::optional<Fingerprint> machine;  // where its listing told that
+  Loaded loaded;                       // by its first processes
+  bool lists_turns = false;            // its harness can take turns
+  bool takes_turns = lists_turns;      // and nothing has kept it from that
   bool traces_rows = false;
   bool has_run = false;
   bool is_harness = false;
@@ -84,6 +85,10 @@ std::vector<std::string> benchmarks_to_run(const SuiteProgram& program, const Ro
 
 // Takes the rows that `wanted` takes, and that do, or do not, have to run alone.
 RowTest where_alone_is(bool alone, const SuiteProgram& program, const RowTest& wanted);
+
+// Whether it has programs, and pytest runs them all. Those take seconds to start, so the two sides'
+// untimed runs are worth starting together.
+bool runs_only_pytest(const std::vector<Program>& programs);
 
 std::size_t chosen_count(const Suite& suite);
 

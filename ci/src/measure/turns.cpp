@@ -190,6 +190,8 @@ int pairs_that_fit(const Host& host) {
 
 TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& notes) {
   const auto deadline = TurnClock::now() + plan.time;
+  // A cut would not win this back, and the rows that it leaves undecided would spend it again.
+  TurnClock::duration starting{};
   const auto& [base, head] = plan.sides;
   std::mt19937 random{std::random_device{}()};
   std::vector<TurnResult> results;
@@ -204,7 +206,7 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
     int whole = count;
     const auto goes_on = [&](int so_far) {
       progress.step();
-      if (done + so_far == plan.cut_after && TurnClock::now() > deadline) {
+      if (done + so_far == plan.cut_after && TurnClock::now() - starting > deadline) {
         pairs = plan.cut_after;
         count = so_far;
       }
@@ -212,12 +214,15 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
     };
     while (whole == count && !(left[0].empty() && left[1].empty())) {
       const std::size_t rows = std::max(left[0].size(), left[1].size());
+      const auto started = TurnClock::now();
       Wave wave(plan, left, count, random);
       if (const auto problem = wave.await_start()) {
         head.program->takes_turns = false;
         add_once(notes, because(Why::not_side_by_side, head.program->label, *problem));
         return {std::move(results), plan.pairs};
       }
+      starting += TurnClock::now() - started;
+      progress.leave_out(TurnClock::now() - started);
       SampleBudget budget(deadline - TurnClock::now(), pairs - done, rows);
       whole = wave.run(budget, random, goes_on, results, crowded);
     }

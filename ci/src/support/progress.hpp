@@ -22,6 +22,9 @@ class Progress {
 
   void step();
 
+  // Time that no step repeats, and so says nothing of the time that is left.
+  void leave_out(std::chrono::steady_clock::duration time) { started_ += time; }
+
  private:
   std::string title_;
   int steps_;

@@ -31,6 +31,7 @@ struct Listing {
   std::string problem;          // why it could not list them
   bool takes_turns = false;     // it speaks the protocol of measure/turn_taker.hpp
   bool traces_rows = false;     // under GPUGATE_EVIDENCE, even those that the harness does not time
+  std::optional<Fingerprint> machine;  // where it says what its results will
   Seconds elapsed{};
   std::shared_ptr<const Driver> driver;  // of the program that was listed, if it can be run
 };

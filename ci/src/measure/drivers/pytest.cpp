@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "formats/json.hpp"
+#include "formats/results/google_benchmark.hpp"
 #include "formats/row_names.hpp"
 #include "measure/drivers/benchmark_json.hpp"
 #include "support/files.hpp"
@@ -86,7 +87,11 @@ Listing list_tests(const Program& program, Seconds timeout) {
                   .elapsed = answer.elapsed,
                   .driver = std::make_shared<Pytest>()};
   std::vector<std::string> names;
-  const nlohmann::json rows = formats::read_json(request.result_file);
+  const nlohmann::json document = formats::read_json(request.result_file);
+  if (document.at("context").contains("gpugate_harness")) {
+    listing.machine = formats::process_of_document(document, "its list of tests").fingerprint;
+  }
+  const nlohmann::json& rows = document.at("rows");
   for (const nlohmann::json& row : rows) {
     names.push_back(row.at("name"));
   }
