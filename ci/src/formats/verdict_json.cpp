@@ -10,11 +10,12 @@
 
 namespace gpugate::inline model {
 
+GPUGATE_JSON_KEYS(CodeExcerpt, kernel, lines, omitted)
 GPUGATE_JSON_KEYS(MetricValues, of, benchmark, base, head, base_processes, head_processes)
 GPUGATE_JSON_KEYS(RowVerdict, name, verdict, reason, base_seconds, head_seconds, change, low, high,
                   detectable, threshold, blind_limit, allowance, base_process_seconds,
                   head_process_seconds, host_bound, bytes, flops, items, batch, tags, causes,
-                  reproduce, timeline, machine, metric)
+                  reproduce, timeline, machine, metric, code_excerpts)
 GPUGATE_JSON_KEYS(Machine, name, base, head, control_change)
 GPUGATE_JSON_KEYS(Verdict, verdict, headline, reference, reference_kind, interleaved,
                   no_gpu_checked, false_alarm_budget, config_changes, failures, doubts, notes,

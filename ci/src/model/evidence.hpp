@@ -84,6 +84,15 @@ struct CompiledKernel {
   bool operator==(const CompiledKernel&) const = default;
 };
 
+// A few of the machine instructions in which two builds of a kernel differ.
+struct CodeExcerpt {
+  std::string kernel;              // its short name
+  std::vector<std::string> lines;  // "- " starts one that only the base has, and "+ " the head
+  std::int64_t omitted = 0;        // further instructions that differ
+
+  bool operator==(const CodeExcerpt&) const = default;
+};
+
 // What the benchmarks of one side did, and the code they did it with.
 struct Evidence {
   std::map<std::string, Trace> traces;         // by `Row::name`

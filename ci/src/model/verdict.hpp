@@ -40,6 +40,7 @@ struct RowVerdict {
   std::vector<TimelineSpan> timeline;  // of the head
   std::string machine;                 // its machine class, where a verdict merges several
   std::optional<MetricValues> metric;
+  std::vector<CodeExcerpt> code_excerpts;  // of a slower row's changed kernels
 
   // The row that a program runs to measure this one.
   [[nodiscard]] const std::string& benchmark() const { return metric ? metric->benchmark : name; }
