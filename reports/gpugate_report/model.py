@@ -1,5 +1,6 @@
 """The page's data, as `gpugate` writes it: checked, ordered, grouped, with numbers as `text`."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -19,9 +20,17 @@ class Span:
 
 
 @dataclass
+class Excerpt:
+    title: str
+    lines: list[str]
+
+
+@dataclass
 class Row:
-    name: str
+    name: str  # as it is shown
     verdict: str
+    stored_name: str = ""
+    mere_noise: bool = False  # undecided, and its estimate says little
     reason: str = ""
     base_seconds: float | None = None
     head_seconds: float | None = None
@@ -37,6 +46,7 @@ class Row:
     bytes: float | None = None
     tags: dict[str, str] = field(default_factory=dict)
     causes: list[str] = field(default_factory=list)
+    code_excerpts: list[Excerpt] = field(default_factory=list)
     reproduce: str = ""
     timeline: list[Span] = field(default_factory=list)
     machine: str = ""
@@ -64,6 +74,40 @@ class ReasonGroup:
 
 
 @dataclass
+class ChartAxis:
+    name: str
+    is_numeric: bool
+    labels: list[str]
+
+
+@dataclass
+class Cell:
+    place: list[int]  # on each axis
+    rows: int
+    slower: int
+    change: float = math.inf  # the geometric mean
+    least: float = math.inf
+    most: float = math.inf
+
+
+@dataclass
+class Chart:
+    subject: str
+    axes: list[ChartAxis]
+    cells: list[Cell]
+
+
+@dataclass
+class SlowGroups:
+    """What the slower rows share."""
+
+    heading: str = ""
+    groups: list[dict[str, str]] = field(default_factory=list)  # each has a summary and a detail
+    rest: str = ""
+    charts: list[Chart] = field(default_factory=list)
+
+
+@dataclass
 class Machine:
     name: str = ""
     base: dict[str, Any] = field(default_factory=dict)
@@ -80,6 +124,7 @@ class Verdict:
     reference_kind: str = "results"
     interleaved: bool = False
     no_gpu_checked: bool = False
+    missed_gpu_code: bool = False  # and the project may have some
     false_alarm_budget: float = 0.0
     config_changes: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)
@@ -89,6 +134,8 @@ class Verdict:
     shard: dict[str, int] = field(default_factory=dict)
     benchmarks: list[Row] = field(default_factory=list)  # in reading order
     findings: list[Row] = field(default_factory=list)
+    distinct_findings: list[Row] = field(default_factory=list)
+    slow: SlowGroups = field(default_factory=SlowGroups)
     groups: list[ReasonGroup] = field(default_factory=list)
     text: dict[str, str] = field(default_factory=dict)
 
@@ -104,6 +151,8 @@ class Verdict:
     def place_of(self, row: Row) -> str:
         """Where the row was measured, for a plot that may be seen without its page."""
         head = self.machine_of(row).head
+        if self.no_gpu_checked and not self.missed_gpu_code:
+            return str(head.get("cpu", ""))
         if self.no_gpu_checked or head.get("gpu") == "none":
             return "CPU only: no GPU code was checked"
         return row.machine if self.merged else str(head.get("gpu", ""))
@@ -174,9 +223,15 @@ def _parse_row(data: dict[str, Any]) -> Row:
     row.base_seconds = row.base_seconds if _is_time(row.base_seconds) else None
     row.head_seconds = row.head_seconds if _is_time(row.head_seconds) else None
     row.timeline = [_build(Span, span) for span in data.get("timeline", [])]
+    row.code_excerpts = [Excerpt(**excerpt) for excerpt in data["code_excerpts"]]
     row.base_process_seconds = list(filter(_is_time, row.base_process_seconds))
     row.head_process_seconds = list(filter(_is_time, row.head_process_seconds))
     return row
+
+
+def _parse_chart(data: dict[str, Any]) -> Chart:
+    axes = [ChartAxis(**axis) for axis in data["axes"]]
+    return Chart(data["subject"], axes, [Cell(**cell) for cell in data["cells"]])
 
 
 def _parse_trend(data: dict[str, Any]) -> Trend:
@@ -202,6 +257,9 @@ def parse_verdict(document: dict[str, Any]) -> Verdict:
     rows = list(map(_parse_row, data["benchmarks"]))
     verdict.benchmarks = [rows[place] for place in data["order"]]
     verdict.findings = [rows[place] for place in data["findings"]]
+    verdict.distinct_findings = [rows[place] for place in data["distinct_findings"]]
+    verdict.slow = _build(SlowGroups, data["slow"])
+    verdict.slow.charts = list(map(_parse_chart, data["slow"]["charts"]))
     verdict.groups = [
         ReasonGroup(group["verdict"], group["reason"], [rows[place] for place in group["rows"]])
         for group in data["groups"]

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from . import machines, wording
 from .model import History, Verdict
 from .palette import MARKS, PALETTE
-from .plots import bandwidth, changes, memory_modes, timelines, trends
+from .plots import bandwidth, changes, groups, memory_modes, timelines, trends
 from .plots.canvas import Plot, use_style
 from .plots.export import Picture, export
 from .row_details import row_details
@@ -23,13 +24,14 @@ from .sparkline import sparkline
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
-# A new kind of plot is one module and one line here: its section, its `draw`, and the most plots
-# that it may add, which bounds the time that any report takes.
+# A new kind of plot is one module and one line here: its section, its `draw`, the most plots that
+# it may add, which bounds the time that any report takes, and whether its first stands at the top.
 _VERDICT_PLOTS = (
-    ("Changes", changes.draw, 6),
-    ("Throughput", memory_modes.draw, 8),
-    ("Throughput", bandwidth.draw, 16),
-    ("Timelines", timelines.draw, 16),
+    ("Groups", groups.draw, 6, False),
+    ("Changes", changes.draw, 6, False),
+    ("Throughput", memory_modes.draw, 8, True),
+    ("Throughput", bandwidth.draw, 16, True),
+    ("Timelines", timelines.draw, 16, False),
 )
 _MOST_TREND_PLOTS = 12
 
@@ -52,7 +54,7 @@ def _title(verdict: Verdict) -> str:
         return "Pass, for this shard alone"
     if verdict.verdict == "pass" and verdict.reference_kind == "same_build":
         return "Pass: this build was only compared with itself"
-    if verdict.verdict == "pass" and verdict.no_gpu_checked:
+    if verdict.verdict == "pass" and verdict.missed_gpu_code:
         return "Pass, on the CPU alone"
     return _TITLES[verdict.verdict]
 
@@ -67,7 +69,6 @@ def _verdict_view(verdict: Verdict) -> dict[str, Any]:
         "title": _title(verdict),
         "words": {kind: " or ".join(sorted(used)) for kind, used in words.items()},
         "counts": Counter(row.verdict for row in rows),
-        "findings": verdict.findings,
         "processors": list(filter(None, map(machines.processor, verdict.machines))),
         "scale": ChangeScale.of_rows(rows),
         "unjudged": verdict.groups,
@@ -80,16 +81,22 @@ def _pictures(verdict: Verdict | None, history: History | None) -> dict[str, lis
     sections: dict[str, list[Picture]] = {}
     stems: set[str] = set()
 
-    def add(section: str, plots: Iterator[Plot], most: int) -> None:
-        for plot in islice(plots, most):
-            sections.setdefault(section, []).append(export(plot, stems))
+    def add(section: str, plots: Iterator[Plot], most: int, leads: bool = False) -> None:
+        for index, plot in enumerate(islice(plots, most)):
+            place = "Lead" if leads and index == 0 else section
+            sections.setdefault(place, []).append(export(plot, stems))
 
     if verdict:
-        for section, draw, most in _VERDICT_PLOTS:
-            add(section, draw(verdict), most)
+        for section, draw, most, leads in _VERDICT_PLOTS:
+            add(section, draw(verdict), most, leads)
     if history:
         add("Trends", trends.draw(history), _MOST_TREND_PLOTS)
     return sections
+
+
+def _breakable(name: str) -> Markup:
+    """A name that wraps after its slashes, and not within a word."""
+    return Markup("/<wbr>").join(name.split("/"))
 
 
 def _environment() -> jinja2.Environment:
@@ -103,6 +110,7 @@ def _environment() -> jinja2.Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     for name in ("commit", "count", "spaced", "tick"):
         environment.filters[name] = getattr(wording, name)
+    environment.filters["breakable"] = _breakable
     environment.globals.update(
         palette=PALETTE,
         marks=MARKS,

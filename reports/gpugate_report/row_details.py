@@ -39,6 +39,7 @@ def _details(row: Row, place: Callable[[str], int]) -> list[Any]:
         place(row.reason),
         place(" ".join(limits)),
         [place(cause) for cause in row.causes],
+        [[place(each.title), place("\n".join(each.lines))] for each in row.code_excerpts],
         place(row.reproduce),
         step,
         [round(seconds / step) for seconds in row.base_process_seconds],

@@ -36,7 +36,9 @@ int publish(const Verdict& verdict, const std::optional<History>& history,
   // The files come first: a reader that closes our output, as head does, must not cost them.
   const auto written =
       folder.empty() ? render::WrittenReport{} : render::write_report(verdict, history, folder);
-  std::cout << render::render(verdict, format, render::stdout_wants_color()) << std::flush;
+  const std::string shown =
+      render::stdout_is_terminal() ? render::format_for_reader(format) : format;
+  std::cout << render::render(verdict, shown, render::stdout_wants_color()) << std::flush;
   if (!folder.empty()) {
     if (!written.problem.empty()) {
       announce("warning: " + written.problem);

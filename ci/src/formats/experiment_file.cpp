@@ -6,13 +6,17 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <utility>
+#include <vector>
 
+#include "formats/condensed_result.hpp"
 #include "formats/json.hpp"
 #include "formats/model_json.hpp"
 #include "formats/results.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/stable_hash.hpp"
+#include "support/subprocess.hpp"
 
 namespace gpugate::inline model {
 
@@ -64,6 +68,31 @@ void restore_places(Side& side, const nlohmann::json& places) {
   }
 }
 
+// A program writes a few thousand bytes for each row of each process, so the results of a large
+// suite would make the report too big for a CI service to keep.
+void condense_large_results(const std::filesystem::path& folder, const Experiment& experiment) {
+  constexpr std::uintmax_t most_plain_bytes = 12'000'000;
+  std::vector<std::pair<std::filesystem::path, const Process*>> kept;
+  std::uintmax_t bytes = 0;
+  for (const auto& [side, name] : {std::pair(&experiment.head, "head"),
+                                   {&experiment.base, "base"},
+                                   {&experiment.rebuilt, "base"}}) {
+    for (const Process& process : side->processes) {
+      // A base that was only read lies elsewhere, and is the user's.
+      const auto file = folder / name / std::filesystem::path(process.source).filename();
+      if (std::error_code absent; std::filesystem::equivalent(file, process.source, absent)) {
+        bytes += std::filesystem::file_size(file);
+        kept.emplace_back(file, &process);
+      }
+    }
+  }
+  if (bytes > most_plain_bytes && find_program("gzip")) {
+    for (const auto& [file, process] : kept) {
+      condense_result(file, *process);
+    }
+  }
+}
+
 }  // namespace
 
 void write_experiment(const std::filesystem::path& folder, const Experiment& experiment) {
@@ -77,6 +106,7 @@ void write_experiment(const std::filesystem::path& folder, const Experiment& exp
                    {"head", places_of(experiment.head)},
                    {"rebuilt", places_of(experiment.rebuilt)}});
   write_file(folder / experiment_file_name, dump_json(document));
+  condense_large_results(folder, experiment);
 }
 
 bool restore_experiment(Experiment& experiment, const std::filesystem::path& head) {

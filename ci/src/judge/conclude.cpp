@@ -65,9 +65,19 @@ std::pair<Outcome, Reason> conclusion_of(const Verdict& verdict) {
   return {Outcome::pass, because(Why::nothing_slower, judged, measured)};
 }
 
+// A wider blind limit would let a row that reads slower pass, so its reason proposes none.
+void withhold_wider_limit(RowVerdict& row) {
+  constexpr std::size_t proposed_limit = 2;
+  if (row.reason.code == Why::too_noisy && row.change > row.threshold &&
+      row.reason.values.size() > proposed_limit) {
+    row.reason.values[proposed_limit] = 0.0;
+  }
+}
+
 }  // namespace
 
 void conclude(Verdict& verdict) {
+  std::ranges::for_each(verdict.benchmarks, withhold_wider_limit);
   std::stable_partition(verdict.benchmarks.begin(), verdict.benchmarks.end(),
                         [](const RowVerdict& row) { return !row.metric; });
   std::tie(verdict.verdict, verdict.headline) = conclusion_of(verdict);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utility>
 
+#include "formats/condensed_result.hpp"
 #include "formats/evidence_json.hpp"
 #include "formats/json.hpp"
 #include "formats/results.hpp"
@@ -31,7 +32,8 @@ void clear_results(const std::filesystem::path& folder) {
     const std::string name = file.filename();
     const bool is_named_so =
         name == formats::evidence_file_name || matches("process-????*-*.json", name);
-    if (is_named_so && is_kept_by_a_run(file)) {
+    if ((is_named_so && is_kept_by_a_run(file)) ||
+        (name.starts_with("process-") && formats::is_condensed_result(file))) {
       std::filesystem::remove(file);
     }
   }

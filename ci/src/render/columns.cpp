@@ -85,8 +85,11 @@ std::string wrapped(std::string_view lead, std::string_view text) {
   do {
     std::string_view line = fitting_start(rest, terminal_columns - indent);
     const std::size_t space = rest.substr(0, line.size() + 1).rfind(' ');
+    const std::size_t joint = line.find_last_of("/_,");  // of a name that fills a line
     if (line.size() < rest.size() && space != std::string_view::npos && space > 0) {
       line = line.substr(0, space);
+    } else if (line.size() < rest.size() && joint != std::string_view::npos) {
+      line = line.substr(0, joint + 1);
     }
     lines += lines.empty() ? std::string(lead) : std::string(indent, ' ');
     lines += line;

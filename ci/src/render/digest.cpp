@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <utility>
 
@@ -21,6 +22,8 @@ std::string processor_of(const Machine& machine) {
 }
 
 }  // namespace
+
+bool missed_gpu_code(const Verdict& verdict) { return verdict.no_gpu_checked; }
 
 std::string row_title(const Verdict& verdict, const RowVerdict& row) {
   return verdict.machines.size() > 1 && !row.machine.empty()
@@ -42,6 +45,10 @@ std::string times_text(const RowVerdict& row) {
   }
   std::string text = fmt::format("{} -> {}", base_text(row), head_text(row));
   const auto [change, low, high] = shown_change(row);
+  if (is_mere_noise(row)) {
+    return fmt::format("{}; the change could be anything from {} to {} (threshold {})", text,
+                       change_text(*low), change_text(*high), percent_text(row.threshold));
+  }
   if (is_known(change)) {
     text += ", " + change_text(*change);
   }
@@ -54,6 +61,29 @@ std::string times_text(const RowVerdict& row) {
                     percent_text(row.threshold));
   }
   return text;
+}
+
+std::vector<CodeExcerpt> unseen_excerpts(const RowVerdict& row, std::vector<CodeExcerpt>& seen) {
+  std::vector<CodeExcerpt> unseen;
+  for (const CodeExcerpt& excerpt : row.code_excerpts) {
+    if (std::ranges::find(seen, excerpt) == seen.end()) {
+      unseen.push_back(seen.emplace_back(excerpt));
+    }
+  }
+  return unseen;
+}
+
+std::string excerpt_title(const CodeExcerpt& excerpt) {
+  return fmt::format("machine code of {}, with - for the base and + for the head", excerpt.kernel);
+}
+
+std::vector<std::string> excerpt_lines(const CodeExcerpt& excerpt) {
+  std::vector<std::string> lines = excerpt.lines;
+  if (excerpt.omitted > 0) {
+    lines.push_back("  … and " +
+                    count_text(static_cast<std::size_t>(excerpt.omitted), "more instruction"));
+  }
+  return lines;
 }
 
 RowList table_rows(const Verdict& verdict) {

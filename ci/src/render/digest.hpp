@@ -13,12 +13,22 @@ namespace gpugate::render {
 // Follows `no_gpu_heading`.
 inline constexpr std::string_view cpu_figures_warning = "Every figure here is the CPU's.";
 
+// Whether every output is headed with `no_gpu_heading`.
+bool missed_gpu_code(const Verdict& verdict);
+
 // The name, with its machine where a verdict has several.
 std::string row_title(const Verdict& verdict, const RowVerdict& row);
 std::vector<std::string> row_titles(const Verdict& verdict, const RowList& rows);
 
 // "71.30 µs -> 72.10 µs, +1.12% (interval +0.9% to +1.3%, threshold 0.5%)"; empty without numbers.
 std::string times_text(const RowVerdict& row);
+
+// Those of the row's excerpts that are not in `seen`, which then holds them.
+std::vector<CodeExcerpt> unseen_excerpts(const RowVerdict& row, std::vector<CodeExcerpt>& seen);
+
+// What to write above an excerpt, and its lines with a count of those left out.
+std::string excerpt_title(const CodeExcerpt& excerpt);
+std::vector<std::string> excerpt_lines(const CodeExcerpt& excerpt);
 
 // The rows that a table shows, in reading order.
 RowList table_rows(const Verdict& verdict);

@@ -1,6 +1,7 @@
 #include "render/documents.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <set>
@@ -11,9 +12,13 @@
 #include "formats/json.hpp"
 #include "formats/model_json.hpp"
 #include "formats/verdict_json.hpp"
+#include "render/digest.hpp"
 #include "render/figures.hpp"
+#include "render/group_charts.hpp"
 #include "render/grouping.hpp"
 #include "render/reason_text.hpp"
+#include "render/short_names.hpp"
+#include "render/slow_groups.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::render {
@@ -73,6 +78,57 @@ json texts_of(const RowVerdict& row) {
   return texts;
 }
 
+json page_row_keys(const RowVerdict& row, const std::string& stored_name) {
+  json excerpts = json::array();
+  for (const CodeExcerpt& excerpt : row.code_excerpts) {
+    excerpts.push_back(
+        {{"title", "The " + excerpt_title(excerpt)}, {"lines", excerpt_lines(excerpt)}});
+  }
+  return {{"text", texts_of(row)},
+          {"stored_name", stored_name},
+          {"mere_noise", is_mere_noise(row)},
+          {"code_excerpts", excerpts}};
+}
+
+json chart_data(const Chart& chart) {
+  json data{{"subject", chart.subject}, {"cells", json::array()}};
+  for (const ChartAxis& axis : chart.axes) {
+    data["axes"].push_back(
+        {{"name", axis.name}, {"is_numeric", axis.is_numeric}, {"labels", axis.labels}});
+  }
+  for (const ChartCell& cell : chart.cells) {
+    data["cells"].push_back({{"place", cell.place},
+                             {"rows", cell.rows},
+                             {"slower", cell.slower},
+                             {"change", cell.change},
+                             {"least", cell.least},
+                             {"most", cell.most}});
+  }
+  return data;
+}
+
+json slow_groups_data(const SlowGroups& slow) {
+  constexpr std::size_t most_drawn_groups = 3;
+  json data{{"heading", slow.heading},
+            {"rest", slow.rest},
+            {"groups", json::array()},
+            {"charts", json::array()}};
+  for (const SlowGroup& group : slow.groups) {
+    data["groups"].push_back({{"summary", group.summary}, {"detail", group.detail}});
+    if (data["groups"].size() > most_drawn_groups) {
+      continue;
+    }
+    for (const Chart& chart : charts_of(slow, group)) {
+      // Groups that are values of one axis have the same charts.
+      const json drawn = chart_data(chart);
+      if (std::find(data["charts"].begin(), data["charts"].end(), drawn) == data["charts"].end()) {
+        data["charts"].push_back(drawn);
+      }
+    }
+  }
+  return data;
+}
+
 struct DrawnPoints {
   std::vector<std::string> commits;
   std::vector<double> values;  // seconds, or a metric's
@@ -104,13 +160,19 @@ std::string history_json(const History& history) {
   return formats::dump_json(formats::history_to_json(history, text_of));
 }
 
-std::string verdict_page_data(const Verdict& verdict) {
+std::string verdict_page_data(const Verdict& stored) {
+  const Verdict verdict = with_short_names(stored);
+  const SlowGroups slow = slow_groups_of(verdict);
   json document = verdict_document(verdict);
+  document["slow"] = slow_groups_data(slow);
+  document["distinct_findings"] = places_of(distinct_findings(verdict, slow), verdict);
+  document["missed_gpu_code"] = missed_gpu_code(verdict);
   document.erase("reasons");
   formats::take_metrics_back(document, "benchmarks");
   document["text"]["false_alarm_budget"] = typeset(verdict.false_alarm_budget, percent_text);
   for (std::size_t index = 0; index < verdict.benchmarks.size(); ++index) {
-    document["benchmarks"][index]["text"] = texts_of(verdict.benchmarks[index]);
+    document["benchmarks"][index].update(
+        page_row_keys(verdict.benchmarks[index], stored.benchmarks[index].name));
   }
   RowList shown = in_reading_order(verdict);
   std::erase_if(shown, [](const RowVerdict* row) { return is_quiet_metric(*row); });
@@ -141,6 +203,7 @@ std::string history_page_data(const History& history) {
     marked[change.name].insert({change.at, change.until});
     json& texts = document["changes"][index]["text"] = texts_of(shown_change(change));
     texts["verdict"] = outcome_word(change);
+    texts["name"] = short_name(change.name);
   }
   for (const Trend& trend : history.trends) {
     const auto [commits, values] = drawn_part_of(trend, marked[trend.name]);
@@ -149,13 +212,14 @@ std::string history_page_data(const History& history) {
     if (!commits.empty() && !is_flat) {
       const std::string latest = trend.metric ? value_text(values.back(), *trend.metric)
                                               : typeset(values.back(), duration_text);
-      document["trends"].push_back({{"name", trend.name},
-                                    {"machine", trend.machine},
-                                    {"commits", commits},
-                                    {"values", values},
-                                    {"unit", trend.metric ? json(trend.metric->unit) : json()},
-                                    {"total", trend.commits.size()},
-                                    {"text", {{"latest", latest}}}});
+      document["trends"].push_back(
+          {{"name", trend.name},
+           {"machine", trend.machine},
+           {"commits", commits},
+           {"values", values},
+           {"unit", trend.metric ? json(trend.metric->unit) : json()},
+           {"total", trend.commits.size()},
+           {"text", {{"latest", latest}, {"name", short_name(trend.name)}}}});
     }
   }
   return formats::dump_json(document);

@@ -1,6 +1,8 @@
 #include "render/figures.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
 
 #include "support/quantities.hpp"
 
@@ -24,6 +26,23 @@ std::string side_text(const RowVerdict& row, const std::optional<double>& second
   }
   const std::optional<double> value = (*row.metric).*side;
   return is_known(value) ? value_text(*value, row.metric->of) : "";
+}
+
+// Whether, of all ways to set a process of the head against one of the base, nine in ten show the
+// head slower by `change`. Noise alone does that to one row in 60 with 5 processes a side, and to
+// one in 1,300 with 10. Fewer than three processes show nothing.
+bool sides_lie_apart(const RowVerdict& row, double change) {
+  constexpr double least_share = 0.9;
+  constexpr std::size_t fewest_processes = 3;
+  const auto& base = row.base_process_seconds;
+  const auto& head = row.head_process_seconds;
+  std::ptrdiff_t slower = 0;
+  for (const double before : base) {
+    slower += std::ranges::count_if(head, [&](double now) { return now > before * (1 + change); });
+  }
+  return std::min(base.size(), head.size()) >= fewest_processes &&
+         static_cast<double>(slower) >=
+             least_share * static_cast<double>(base.size() * head.size());
 }
 
 }  // namespace
@@ -78,6 +97,22 @@ std::string_view outcome_word(const RowVerdict& row) {
 std::string_view outcome_word(const LevelChange& change) {
   return outcome_word(change.change > 0 ? RowOutcome::slower : RowOutcome::faster,
                       change.metric.has_value());
+}
+
+bool looks_slower(const RowVerdict& row) {
+  if (row.verdict != RowOutcome::inconclusive) {
+    return false;
+  }
+  const Why why = row.reason.code;
+  return why == Why::unconfirmed || why == Why::stalls || why == Why::slow_at_times ||
+         why == Why::too_large_to_pass ||
+         (row.change > row.threshold &&
+          (row.low > 0 || sides_lie_apart(row, row.threshold + row.allowance)));
+}
+
+bool is_mere_noise(const RowVerdict& row) {
+  return row.verdict == RowOutcome::inconclusive && row.low <= 0 && row.high >= 0 &&
+         is_known(row.low) && !looks_slower(row);
 }
 
 bool is_quiet_metric(const RowVerdict& row) {

@@ -39,6 +39,12 @@ std::string_view outcome_word(RowOutcome outcome, bool is_metric);
 std::string_view outcome_word(const RowVerdict& row);
 std::string_view outcome_word(const LevelChange& change);
 
+// An undecided row whose slowdown is more than the noise of its processes accounts for.
+bool looks_slower(const RowVerdict& row);
+
+// Any other undecided row with an interval. Its estimate says little, however large it is.
+bool is_mere_noise(const RowVerdict& row);
+
 // A metric that is exactly as it was, or that has no base. Tables leave these out.
 bool is_quiet_metric(const RowVerdict& row);
 

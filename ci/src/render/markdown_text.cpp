@@ -46,6 +46,15 @@ bool is_plain_word(std::string_view word) {
   return true;
 }
 
+// `lines` are printable, and each ends in a newline.
+std::string fenced(std::string_view language, const std::string& lines) {
+  std::string fence = "```";
+  while (lines.find(fence) != std::string::npos) {
+    fence += '`';
+  }
+  return fmt::format("{0}{1}\n{2}{0}\n", fence, language, lines);
+}
+
 }  // namespace
 
 std::string markdown_code(std::string_view text) {
@@ -95,11 +104,15 @@ std::string markdown_command(std::string_view command) {
   if (command.empty() || command.size() > longest_command_bytes) {
     return "";
   }
-  std::string fence = "```";
-  while (command.find(fence) != std::string_view::npos) {
-    fence += '`';
+  return fenced("sh", printable(command) + '\n');
+}
+
+std::string markdown_diff(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) {
+    text += clipped(line, longest_code_columns) + '\n';
   }
-  return fmt::format("{0}sh\n{1}\n{0}\n", fence, printable(command));
+  return fenced("diff", text);
 }
 
 }  // namespace gpugate::render

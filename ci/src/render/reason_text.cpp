@@ -49,6 +49,20 @@ std::string worsening_headline(const ReasonValues& values) {
       change_text(values.number(2)));
 }
 
+// The gate stops at the first slowdowns that it confirms, which may be few of many.
+std::string suspects_text(const Verdict& verdict) {
+  const auto count =
+      static_cast<std::size_t>(std::ranges::count_if(verdict.benchmarks, looks_slower));
+  if (count == 0) {
+    return "";
+  }
+  const bool has_slower =
+      std::ranges::count(verdict.benchmarks, RowOutcome::slower, &RowVerdict::verdict) > 0;
+  return fmt::format("; {}{} slower, but {} not confirmed",
+                     grouped_digits(count) + (has_slower ? " more " : " "),
+                     count == 1 ? "looks" : "look", count == 1 ? "is" : "are");
+}
+
 }  // namespace
 
 Sentence sentence_of(const std::vector<const Reason*>& alike) {
@@ -78,11 +92,14 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
                           v.count(0, "process", "processes"), v.percent(1)),
               "measure 10"};
     case too_noisy:
-      return {fmt::format("processes differ by {}, too much to rule out a slowdown of {}",
-                          v.percent(0), v.percent(1)),
-              fmt::format(
-                  "measure more of them (--budget), or give it a blind_limit of {} in the config",
-                  v.percent(2))};
+      return {
+          fmt::format("processes differ by {}, too much to rule out a slowdown of {}", v.percent(0),
+                      v.percent(1)),
+          v.number(2) == 0
+              ? "measure more of them (--budget)"
+              : fmt::format(
+                    "measure more of them (--budget), or give it a blind_limit of {} in the config",
+                    v.percent(2))};
     case machine_shifts:
       return {
           fmt::format("the machine or its timer alone can move it by {}, so only a slowdown above "
@@ -491,7 +508,7 @@ std::string headline_of(const Verdict& verdict) {
       }
     }
   }
-  return text_of(verdict.headline) +
+  return text_of(verdict.headline) + suspects_text(verdict) +
          (counts.empty() ? "." : fmt::format(" ({}).", fmt::join(counts, ", "))) +
          (verdict.config_changes.empty() ? "" : fmt::format(" {}.", config_heading));
 }

@@ -24,8 +24,9 @@ struct OutputFormat {
   std::string (*write)(const Subject&);
 };
 
-constexpr std::array<OutputFormat<Verdict>, 4> verdict_formats{{
-    {"text", [](const Verdict& verdict) { return verdict_text(verdict, false); }},
+constexpr std::array<OutputFormat<Verdict>, 5> verdict_formats{{
+    {"text", [](const Verdict& verdict) { return verdict_text(verdict, {}); }},
+    {"brief", [](const Verdict& verdict) { return verdict_text(verdict, {.brief = true}); }},
     {"json", verdict_json},
     {"markdown", verdict_markdown},
     {"junit", verdict_junit},
@@ -59,8 +60,9 @@ std::string write_as(const auto& formats, std::string_view name, const auto& sub
 std::vector<std::string> verdict_format_names() { return format_names(verdict_formats); }
 
 std::string render(const Verdict& verdict, std::string_view format, bool color) {
-  return color && format == "text" ? verdict_text(verdict, true)
-                                   : write_as(verdict_formats, format, verdict);
+  return color && (format == "text" || format == "brief")
+             ? verdict_text(verdict, {.color = true, .brief = format == "brief"})
+             : write_as(verdict_formats, format, verdict);
 }
 
 std::vector<std::string> history_format_names() { return format_names(history_formats); }
@@ -69,11 +71,17 @@ std::string render(const History& history, std::string_view format) {
   return write_as(history_formats, format, history);
 }
 
+std::string format_for_reader(const std::string& format) {
+  return format == "text" ? "brief" : format;
+}
+
+bool stdout_is_terminal() { return isatty(STDOUT_FILENO) == 1; }
+
 bool stdout_wants_color() {
   const char* no_color = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   return (no_color == nullptr || *no_color == '\0') && terminal != nullptr &&
-         std::string_view(terminal) != "dumb" && isatty(STDOUT_FILENO) == 1;
+         std::string_view(terminal) != "dumb" && stdout_is_terminal();
 }
 
 }  // namespace gpugate::render

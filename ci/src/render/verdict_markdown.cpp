@@ -11,6 +11,8 @@
 #include "render/grouping.hpp"
 #include "render/markdown_text.hpp"
 #include "render/reason_text.hpp"
+#include "render/short_names.hpp"
+#include "render/slow_groups.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::render {
@@ -69,17 +71,30 @@ std::string folded(std::string_view title, std::string_view body) {
   return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, body);
 }
 
-std::string summary_heading(const Verdict& verdict) {
+std::string groups_list(const SlowGroups& slow) {
+  if (slow.groups.empty()) {
+    return "";
+  }
+  const auto line = [](const SlowGroup& group) {
+    return fmt::format("- **{}.** {}\n", markdown_prose(group.summary),
+                       markdown_prose(group.detail));
+  };
+  return fmt::format("{}:\n\n{}\n{}", slow.heading, as_many_as_fit(slow.groups, list_bytes, line),
+                     slow.rest.empty() ? "" : slow.rest + "\n\n");
+}
+
+std::string summary_heading(const Verdict& verdict, const SlowGroups& slow) {
   std::string text =
       fmt::format("## {} gpugate: {}\n\n", sign_of(verdict.verdict), to_string(verdict.verdict));
-  if (verdict.no_gpu_checked) {
+  if (missed_gpu_code(verdict)) {
     text = fmt::format("## {}\n\n{}\n\n#{}", no_gpu_heading, cpu_figures_warning, text);
   }
-  return text + markdown_prose(headline_of(verdict)) + "\n\n" +
+  return text + groups_list(slow) + markdown_prose(headline_of(verdict)) + "\n\n" +
          markdown_prose(reference_text(verdict)) + "\n";
 }
 
-std::string explanation(const Verdict& verdict, const RowVerdict& row) {
+std::string explanation(const Verdict& verdict, const RowVerdict& row,
+                        std::vector<CodeExcerpt>& seen) {
   std::string text =
       fmt::format("\n**{}** {}\n\n", outcome_word(row), markdown_code(row_title(verdict, row)));
   for (const std::string& fact : {times_text(row), text_of(row.reason)}) {
@@ -89,17 +104,22 @@ std::string explanation(const Verdict& verdict, const RowVerdict& row) {
        ++index) {
     text += "- **Cause:** " + markdown_prose(row.causes[index]) + "\n";
   }
+  for (const CodeExcerpt& excerpt : unseen_excerpts(row, seen)) {
+    text += fmt::format("\nThe {}:\n\n{}", markdown_prose(excerpt_title(excerpt)),
+                        markdown_diff(excerpt_lines(excerpt)));
+  }
   const std::string command = markdown_command(row.reproduce);
   return command.empty() ? text : text + "\n" + command;
 }
 
-std::string explanations(const Verdict& verdict) {
+std::string explanations(const Verdict& verdict, const SlowGroups& slow) {
   std::string text;
   std::size_t shown = 0;
-  const RowList rows = findings(verdict);
-  const std::size_t blocking = rows.size();
-  for (; shown < std::min(blocking, most_explained_in_summary); ++shown) {
-    const std::string next = explanation(verdict, *rows[shown]);
+  std::vector<CodeExcerpt> seen;
+  const RowList rows = distinct_findings(verdict, slow);
+  const std::size_t blocking = findings(verdict).size();
+  for (; shown < std::min(rows.size(), most_explained_in_summary); ++shown) {
+    const std::string next = explanation(verdict, *rows[shown], seen);
     if (text.size() + next.size() > explanation_bytes) {
       break;
     }
@@ -131,7 +151,7 @@ std::string table_fold(const Verdict& verdict, std::size_t bytes) {
     return "";
   }
   const std::string title =
-      count_text(rows.size(), verdict.no_gpu_checked ? "CPU benchmark" : "benchmark");
+      count_text(rows.size(), missed_gpu_code(verdict) ? "CPU benchmark" : "benchmark");
   const bool with_rates = has_rates(rows);
   const std::string head = fmt::format(
       "| Benchmark | Verdict | Base | Head | Change | Interval | Catches |{}\n"
@@ -152,10 +172,12 @@ std::string table_fold(const Verdict& verdict, std::size_t bytes) {
 
 }  // namespace
 
-std::string verdict_markdown(const Verdict& verdict) {
-  const std::string top = summary_heading(verdict) +
+std::string verdict_markdown(const Verdict& stored) {
+  const Verdict verdict = with_short_names(stored);
+  const SlowGroups slow = slow_groups_of(verdict);
+  const std::string top = summary_heading(verdict, slow) +
                           titled_list(config_heading, verdict.config_changes) +
-                          titled_list("Failures", verdict.failures) + explanations(verdict) +
+                          titled_list("Failures", verdict.failures) + explanations(verdict, slow) +
                           titled_list("Doubts", verdict.doubts) +
                           titled_list("What differs between the sides", differences(verdict)) +
                           titled_list("Notes", verdict.notes);

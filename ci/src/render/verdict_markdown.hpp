@@ -11,6 +11,6 @@ namespace gpugate::render {
 inline constexpr std::size_t largest_summary_bytes = 64'000;
 
 // Never more than `largest_summary_bytes`. What does not fit is counted.
-std::string verdict_markdown(const Verdict& verdict);
+std::string verdict_markdown(const Verdict& stored);
 
 }  // namespace gpugate::render

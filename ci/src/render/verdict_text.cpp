@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
-#include <map>
+#include <limits>
 #include <set>
 #include <sstream>
 #include <string_view>
@@ -15,236 +15,207 @@
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
 #include "render/reason_text.hpp"
+#include "render/short_names.hpp"
+#include "render/slow_groups.hpp"
+#include "render/text_table.hpp"
 #include "support/quantities.hpp"
-#include "support/text.hpp"
 
 namespace gpugate::render {
 namespace {
 
-constexpr std::size_t most_explained_rows = 20;
-constexpr std::size_t widest_number = 17;
+constexpr std::size_t most_rows_in_brief = 100;
+constexpr std::size_t screen_lines = 40;
 
-// SGR codes. Blue, not green, stands against red.
-std::string_view style_of(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::pass:
-      return "1;34";
-    case Outcome::inconclusive:
-      return "1;33";
-    case Outcome::regression:
-      return "1;31";
-    case Outcome::broken:
-      break;
-  }
-  return "1;35";
-}
-
-std::string_view style_of(const RowVerdict& row) {
-  switch (row.verdict) {
-    case RowOutcome::inconclusive:
-    case RowOutcome::waived:
-      return "33";
-    case RowOutcome::faster:
-      return "34";
-    case RowOutcome::same:
-      return "";
-    default:
-      return was_judged(row.verdict) ? style_of(outcome_with(row.verdict)) : "2";
-  }
-}
-
-// A name, the numbers, and the verdict.
-struct TableLine {
-  std::string name;
-  std::vector<std::string> numbers;
-  std::string_view verdict;
-  std::string_view style;
+// How much of each part is shown.
+struct Room {
+  std::size_t reasons;
+  std::size_t remarks;  // of the failures, and of the doubts
+  std::size_t explained_rows;
+  std::size_t explanation_lines;  // past which no further row is begun
 };
 
-// Where names are too wide, the suffix that only names the timer goes, unless two would then match.
-void drop_timer_suffixes(std::vector<TableLine>& lines, std::size_t room) {
-  if (std::ranges::all_of(lines, [&](const auto& line) { return columns_of(line.name) <= room; })) {
-    return;
-  }
-  std::vector<std::string> names;
-  for (const TableLine& line : lines) {
-    std::string& name = names.emplace_back(line.name);
-    for (const std::string_view suffix : {"/manual_time", "/real_time"}) {
-      if (name.ends_with(suffix)) {
-        name.resize(name.size() - suffix.size());
-      }
+constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max();
+constexpr Room whole_room{20, no_limit, 20, no_limit};
+constexpr Room brief_room{3, 5, 5, 20};
+constexpr std::size_t most_rows_beside_groups = 10;
+
+std::size_t lines_in(const std::string& text) {
+  return static_cast<std::size_t>(std::ranges::count(text, '\n'));
+}
+
+std::string labelled(std::string_view label, const Reasons& items, std::size_t most = no_limit) {
+  std::string text;
+  for (std::size_t index = 0; index < std::min(items.size(), most); ++index) {
+    const Sentence remark = sentence_of({&items[index]});
+    // A failure may carry a log, which needs its line breaks.
+    std::istringstream lines(remark.prose());
+    std::string lead(label);
+    for (std::string line; std::getline(lines, line); lead.assign(label.size(), ' ')) {
+      text += wrapped(lead, line);
     }
+    text += remark.command.empty() ? "" : wrapped_command(lead, remark.command);
   }
-  if (std::set(names.begin(), names.end()).size() == names.size()) {
-    for (std::size_t index = 0; index < lines.size(); ++index) {
-      lines[index].name = std::move(names[index]);
-    }
+  if (items.size() > most) {
+    text +=
+        wrapped(label, fmt::format("the report has {} more", grouped_digits(items.size() - most)));
   }
+  return text;
 }
 
 class TerminalReport {
  public:
-  TerminalReport(const Verdict& verdict, bool color) : verdict_(verdict), color_(color) {}
+  TerminalReport(const Verdict& verdict, const TextStyle& style)
+      : verdict_(verdict),
+        slow_(slow_groups_of(verdict)),
+        color_(style.color),
+        is_brief_(style.brief && table_rows(verdict).size() > most_rows_in_brief),
+        room_(is_brief_ ? brief_room : whole_room) {}
 
   std::string text() && {
-    if (verdict_.no_gpu_checked) {
-      add_block(styled(fmt::format("{}\n", no_gpu_heading), "1;33") +
+    if (missed_gpu_code(verdict_)) {
+      add_block(painted(fmt::format("{}\n", no_gpu_heading), "1;33") +
                 wrapped("", cpu_figures_warning));
     }
+    add_block(groups_text(true));
     if (!verdict_.config_changes.empty()) {
-      add_block(styled(fmt::format("{}:\n", config_heading), "1;33") +
+      add_block(painted(fmt::format("{}:\n", config_heading), "1;33") +
                 labelled("  - ", verdict_.config_changes));
     }
     add_tables();
     add_block(reasons_text());
     add_block(labelled("differs: ", differences(verdict_)) + labelled("note: ", verdict_.notes));
     add_explanations();
-    add_block(labelled("doubt: ", verdict_.doubts) + labelled("failure: ", verdict_.failures));
+    add_block(labelled("doubt: ", verdict_.doubts, room_.remarks) +
+              labelled("failure: ", verdict_.failures, room_.remarks));
+    if (lines_in(text_) > screen_lines) {  // the start has scrolled away
+      add_block(groups_text(false));
+    }
     const std::string reference = reference_text(verdict_);
     add_block(
         (reference.empty() ? "" : wrapped("", reference)) +
-        styled(wrapped(fmt::format("{}: ", to_string(verdict_.verdict)), headline_of(verdict_)),
-               style_of(verdict_.verdict)));
+        painted(wrapped(fmt::format("{}: ", to_string(verdict_.verdict)), headline_of(verdict_)),
+                style_of(verdict_.verdict)));
     return std::move(text_);
   }
 
  private:
-  static std::string labelled(std::string_view label, const Reasons& items) {
-    std::string text;
-    for (const Reason& item : items) {
-      const Sentence remark = sentence_of({&item});
-      // A failure may carry a log, which needs its line breaks.
-      std::istringstream lines(remark.prose());
-      std::string lead(label);
-      for (std::string line; std::getline(lines, line); lead.assign(label.size(), ' ')) {
-        text += wrapped(lead, line);
-      }
-      text += remark.command.empty() ? "" : wrapped_command(lead, remark.command);
-    }
-    return text;
-  }
-
-  // `lines` ends in a newline, which stays outside the style.
-  [[nodiscard]] std::string styled(std::string lines, std::string_view style) const {
-    if (!color_ || style.empty()) {
-      return lines;
-    }
-    lines.pop_back();
-    return fmt::format("\x1b[{}m{}\x1b[0m\n", style, lines);
+  [[nodiscard]] std::string painted(std::string lines, std::string_view style) const {
+    return styled(std::move(lines), color_ ? style : "");
   }
 
   void add_block(const std::string& block) {
     text_ += text_.empty() || block.empty() ? block : "\n" + block;
   }
 
-  void add_tables() {
-    std::map<std::string_view, std::vector<TableLine>> tables;
-    const RowList rows = table_rows(verdict_);
-    const bool with_rates = has_rates(rows);
-    for (const RowVerdict* row : rows) {
-      auto& lines = tables[verdict_.machines.size() > 1 ? std::string_view(row->machine) : ""];
-      if (lines.empty()) {
-        lines.push_back({verdict_.no_gpu_checked ? "CPU benchmark" : "benchmark",
-                         {"base", "head", "change", "interval", "catches"},
-                         "verdict",
-                         "1"});
-        if (with_rates) {
-          lines.back().numbers.emplace_back("rate");
-        }
-      }
-      lines.push_back({printable(row->name), table_cells(*row, with_rates), outcome_word(*row),
-                       style_of(*row)});
-      for (std::string& number : lines.back().numbers) {
-        number = clipped(number, widest_number);
-      }
+  [[nodiscard]] std::string groups_text(bool with_details) const {
+    if (slow_.groups.empty()) {
+      return "";
     }
-    for (auto& [machine, lines] : tables) {
-      add_block((machine.empty() ? "" : wrapped("on ", machine)) + table_text(lines));
+    std::string text = painted(slow_.heading + ":\n", style_of(verdict_.verdict));
+    for (const SlowGroup& group : slow_.groups) {
+      text += painted(wrapped("  - ", group.summary), "1");
+      text += with_details && !group.detail.empty() ? wrapped("    ", group.detail) : "";
     }
+    return slow_.rest.empty() ? text : text + wrapped("  ", slow_.rest);
   }
 
-  // A name too wide for its column gets a line of its own: cutting it could make two names one.
-  [[nodiscard]] std::string table_text(std::vector<TableLine>& lines) const {
-    std::vector<std::size_t> widths(lines.front().numbers.size());
-    std::size_t taken = 0;
-    for (const TableLine& line : lines) {
-      taken = std::max(taken, 2 + line.verdict.size());
-      for (std::size_t column = 0; column < widths.size(); ++column) {
-        widths[column] = std::max(widths[column], columns_of(line.numbers[column]) + 1);
-      }
+  // The worst of those that moved or broke, and that no group accounts for.
+  [[nodiscard]] RowList rows_beside_groups() const {
+    std::set<const RowVerdict*> grouped;
+    for (const SlowGroup& group : slow_.groups) {
+      grouped.insert(group.slower.begin(), group.slower.end());
     }
-    for (const std::size_t width : widths) {
-      taken += width;
+    RowList rows = table_rows(verdict_);
+    std::erase_if(rows, [&](const RowVerdict* row) {
+      return grouped.contains(row) || !(blocks(row->verdict) || may_have_moved(row->verdict));
+    });
+    rows.resize(std::min(rows.size(), most_rows_beside_groups));
+    return rows;
+  }
+
+  void add_tables() {
+    if (is_brief_) {
+      add_block(family_table(verdict_, color_));
     }
-    const std::size_t room = terminal_columns - std::min(taken, terminal_columns);
-    drop_timer_suffixes(lines, room);
-    std::size_t name_width = 0;
-    for (const TableLine& line : lines) {
-      name_width = std::max(name_width, std::min(columns_of(line.name), room));
+    for (const std::string& table :
+         row_tables(verdict_, is_brief_ ? rows_beside_groups() : table_rows(verdict_), color_)) {
+      add_block(table);
     }
-    const std::size_t gap = name_width + widths.size() <= room ? 1 : 0;
-    std::string text;
-    for (const TableLine& line : lines) {
-      const std::size_t columns = columns_of(line.name);
-      std::string cells = columns <= name_width
-                              ? line.name + std::string(name_width - columns, ' ')
-                              : wrapped("", line.name) + std::string(name_width, ' ');
-      for (std::size_t column = 0; column < widths.size(); ++column) {
-        cells.append(widths[column] + gap - columns_of(line.numbers[column]), ' ');
-        cells += line.numbers[column];
-      }
-      text += styled(fmt::format("{}  {}\n", cells, line.verdict), line.style);
+    if (is_brief_) {
+      add_block(painted(
+          fmt::format("The report lists all {}. Outside \"gpugate ci\", so does piped output.\n",
+                      count_text(table_rows(verdict_).size(), "row")),
+          "2"));
     }
-    return text;
   }
 
   [[nodiscard]] std::string reasons_text() const {
     const std::vector<ReasonGroup> groups = group_by_reason(verdict_);
     std::string text;
-    for (std::size_t index = 0; index < std::min(groups.size(), most_explained_rows); ++index) {
+    for (std::size_t index = 0; index < std::min(groups.size(), room_.reasons); ++index) {
       const ReasonGroup& group = groups[index];
       text += wrapped(fmt::format("{} {}: ", group.rows.size(), to_string(group.verdict)),
                       group.reason);
-      text += styled(wrapped("  ", list_text(row_titles(verdict_, group.rows), 2)), "2");
+      text += painted(wrapped("  ", list_text(row_titles(verdict_, group.rows), 2)), "2");
     }
-    if (groups.size() > most_explained_rows) {
+    if (groups.size() > room_.reasons) {
       text += fmt::format("{}; the JSON has them all.\n",
-                          count_text(groups.size() - most_explained_rows, "more reason"));
+                          count_text(groups.size() - room_.reasons, "more reason"));
     }
     return text;
   }
 
-  void add_explanations() {
-    const RowList rows = findings(verdict_);
-    const std::size_t blocking = rows.size();
-    for (std::size_t index = 0; index < std::min(blocking, most_explained_rows); ++index) {
-      const RowVerdict& row = *rows[index];
-      std::string block = styled(
-          wrapped(fmt::format("{}: ", outcome_word(row)), row_title(verdict_, row)), style_of(row));
-      for (const std::string& fact : {times_text(row), text_of(row.reason)}) {
-        block += fact.empty() ? "" : wrapped("  ", fact);
-      }
-      for (const std::string& cause : row.causes) {
-        block += wrapped("  cause: ", cause);
-      }
-      block += row.reproduce.empty() ? "" : wrapped_command("  reproduce: ", row.reproduce);
-      add_block(block);
+  std::string explanation(const RowVerdict& row) {
+    std::string block =
+        painted(wrapped(fmt::format("{}: ", outcome_word(row)), row_title(verdict_, row)),
+                style_of(row.verdict));
+    for (const std::string& fact : {times_text(row), text_of(row.reason)}) {
+      block += fact.empty() ? "" : wrapped("  ", fact);
     }
-    if (blocking > most_explained_rows) {
+    for (const std::string& cause : row.causes) {
+      block += wrapped("  cause: ", cause);
+    }
+    for (const CodeExcerpt& excerpt : unseen_excerpts(row, excerpts_)) {
+      block += wrapped("  ", excerpt_title(excerpt) + ":");
+      for (const std::string& line : excerpt_lines(excerpt)) {
+        block += "    " + clipped(line, terminal_columns - 4) + "\n";
+      }
+    }
+    return block + (row.reproduce.empty() ? "" : wrapped_command("  reproduce: ", row.reproduce));
+  }
+
+  void add_explanations() {
+    std::size_t shown = 0;
+    std::size_t lines = 0;
+    for (const RowVerdict* row : distinct_findings(verdict_, slow_)) {
+      if (shown == room_.explained_rows || lines > room_.explanation_lines) {
+        break;
+      }
+      const std::string block = explanation(*row);
+      add_block(block);
+      lines += lines_in(block) + 1;
+      ++shown;
+    }
+    if (const std::size_t others = findings(verdict_).size() - shown; others > 0) {
       add_block(fmt::format("The report and the JSON explain {}.\n",
-                            count_text(blocking - most_explained_rows, "more benchmark")));
+                            count_text(others, "more benchmark")));
     }
   }
 
   const Verdict& verdict_;
+  SlowGroups slow_;
   bool color_;
+  bool is_brief_;
+  Room room_;
+  std::vector<CodeExcerpt> excerpts_;  // that were shown
   std::string text_;
 };
 
 }  // namespace
 
-std::string verdict_text(const Verdict& verdict, bool color) {
-  return TerminalReport(verdict, color).text();
+std::string verdict_text(const Verdict& verdict, const TextStyle& style) {
+  const Verdict shown = with_short_names(verdict);
+  return TerminalReport(shown, style).text();
 }
 
 }  // namespace gpugate::render

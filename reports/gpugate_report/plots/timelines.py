@@ -53,7 +53,9 @@ def _plot(verdict: Verdict, row: Row) -> Plot:
     axes.set(xlim=(0, end * factor * 1.01), ylim=(len(kinds) - 0.4, -0.5), xlabel=f"time ({unit})")
     axes.locator_params(axis="x", nbins=5)
     axes.grid(axis="x")
-    name = f"timeline {mode} {row.machine if verdict.merged else ''}"
+    name = (
+        f"timeline {row.tags.get('mode', row.stored_name)} {row.machine if verdict.merged else ''}"
+    )
     return Plot(name, f"Timeline of {mode}: {', '.join(names)}", canvas.figure)
 
 

@@ -53,7 +53,8 @@ def _axis_of(trend: Trend) -> tuple[str, float]:
 
 def _plot(trend: Trend, changes: list[LevelChange]) -> Plot:
     total = len(trend.commits)
-    canvas = Canvas(trend.name, joined(trend.machine, wording.count(trend.total, "commit")), 150)
+    subtitle = joined(trend.machine, wording.count(trend.total, "commit"))
+    canvas = Canvas(trend.text["name"], subtitle, 150)
     axes = canvas.frame(left=54, bottom=24, right=16)
     title, factor = _axis_of(trend)
     values = [value * factor for value in trend.values]

@@ -11,6 +11,7 @@ const rows = Array.from(table.tBodies[0].rows, (line, index) => ({
   line,
   index,
   name: line.cells[0].textContent.toLowerCase(),
+  stored: line.cells[0].title.toLowerCase(),
   opened: null,
 }));
 let limit = FIRST_ROWS;
@@ -30,12 +31,13 @@ function duration(seconds) {
 
 // The layout of a row's details is that of row_details.py.
 function detailsOf(index) {
-  const [reason, limits, causes, command, step, base, head] = details.rows[index];
+  const [reason, limits, causes, excerpts, command, step, base, head] = details.rows[index];
   const seconds = (steps) => steps.map((each) => each * step);
   return {
     reason: details.texts[reason],
     limits: details.texts[limits],
     causes: causes.map((cause) => details.texts[cause]),
+    excerpts: excerpts.map((parts) => parts.map((part) => details.texts[part])),
     command: details.texts[command],
     sides: [["base", seconds(base)], ["head", seconds(head)]].filter(([, all]) => all.length),
   };
@@ -77,11 +79,14 @@ function withCopyButton(command) {
 }
 
 function openedLine(row) {
-  const { reason, limits, causes, command, sides } = detailsOf(row.index);
+  const { reason, limits, causes, excerpts, command, sides } = detailsOf(row.index);
   const account = element("div", "account");
   if (reason) account.append(element("p", "reason", reason));
   if (causes.length) {
     account.append(element("ul", "causes", ...causes.map((cause) => element("li", "", cause))));
+  }
+  for (const [title, lines] of excerpts) {
+    account.append(element("p", "quiet", `${title}:`), element("pre", "excerpt", lines));
   }
   if (sides.length) account.append(processStrips(sides));
   for (const [side, figures] of sides) {
@@ -107,10 +112,15 @@ function toggle(row) {
 
 function show() {
   const words = nameFilter.value.toLowerCase().split(/\s+/);
+  // A skipped row has no figures, so it shows only when it is asked for, by verdict or by name.
+  const hasVerdict = ({ className }) =>
+    verdictFilter.value
+      ? className === verdictFilter.value
+      : className !== "skipped" || nameFilter.value;
   const matching = rows.filter(
     (row) =>
-      words.every((word) => row.name.includes(word)) &&
-      ["", row.line.className].includes(verdictFilter.value),
+      words.every((word) => row.name.includes(word) || row.stored.includes(word)) &&
+      hasVerdict(row.line),
   );
   const lines = document.createDocumentFragment();
   for (const row of matching.slice(0, limit)) {

@@ -11,6 +11,7 @@
 #include "commands/hosting/comment.hpp"
 #include "commands/hosting/history_branch.hpp"
 #include "commands/hosting/remote.hpp"
+#include "render/render.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/git.hpp"
@@ -121,6 +122,7 @@ int check_in_job(const std::string& history_branch, bool fail_inconclusive, Chec
   } else if ((!job.target_branch.empty() || !job.base_commit.empty()) && check.against.empty()) {
     check.against = fetch_merge_base(job);
   }
+  check.format = render::format_for_reader(check.format);
   check.fetch_commit = [&](const std::string& commit) { fetch_commit(job, commit); };
   return judge_in_job(job, fail_inconclusive, [&] { return run_check(check); });
 }
