@@ -81,10 +81,12 @@ def test_a_long_table_starts_with_its_regressions_and_opens_in_full(page):
     assert column(page, 2)[:6] == ["slower"] * 5 + ["faster"]
     assert len(column(page, 1)) == 100
     find(page, "#show-all").click()
-    assert len(column(page, 1)) == ROWS
+    assert len(column(page, 1)) == ROWS - 2
+    assert "skipped" not in column(page, 2)
 
 
 def test_a_heading_sorts_by_value_both_ways_with_unknown_figures_last(page):
+    find(page, "#filter").send_keys("/")  # a search takes in the skipped rows
     find(page, "#show-all").click()
     find(page, "#rows th:nth-child(3)").click()
     assert column(page, 3)[:2] == ["5.000 ms", "3.000 ms"]
@@ -98,12 +100,18 @@ def test_a_heading_sorts_by_value_both_ways_with_unknown_figures_last(page):
 
 def test_the_table_filters_by_words_and_by_verdict(page):
     find(page, "#filter").send_keys("TUNED 50000")
-    assert column(page, 1) == ["kernel/tuned/float/50000/manual_time"]
+    assert column(page, 1) == ["kernel/tuned/float/50000"]
     assert find(page, "#shown").text == f"1 of {ROWS}"
     find(page, "a[data-verdict=skipped]").click()
     assert column(page, 2) == ["skipped"] * 2
     find(page, "option[value=faster]").click()
     assert column(page, 1) == ["reduce/1024"]
+
+
+@pytest.mark.parametrize("words", ["tuned 2^26", "tuned/float/67108864/manual_time"])
+def test_the_filter_takes_the_shown_name_and_the_stored_one(page, words):
+    find(page, "#filter").send_keys(words)
+    assert column(page, 1) == ["kernel/tuned/float/2^26"]
 
 
 @pytest.mark.parametrize("name", samples.HOSTILE_NAMES[:3])

@@ -71,9 +71,10 @@ void restore_places(Side& side, const nlohmann::json& places) {
 // A program writes a few thousand bytes for each row of each process, so the results of a large
 // suite would make the report too big for a CI service to keep.
 void condense_large_results(const std::filesystem::path& folder, const Experiment& experiment) {
-  constexpr std::uintmax_t most_plain_bytes = 12'000'000;
+  constexpr std::uintmax_t most_bytes = 17'000'000;  // the plots take up to 3 MB more
+  constexpr std::uintmax_t report_bytes_per_row = 3'000;
   std::vector<std::pair<std::filesystem::path, const Process*>> kept;
-  std::uintmax_t bytes = 0;
+  std::uintmax_t bytes = report_bytes_per_row * row_names_in(experiment.head).size();
   for (const auto& [side, name] : {std::pair(&experiment.head, "head"),
                                    {&experiment.base, "base"},
                                    {&experiment.rebuilt, "base"}}) {
@@ -86,7 +87,7 @@ void condense_large_results(const std::filesystem::path& folder, const Experimen
       }
     }
   }
-  if (bytes > most_plain_bytes && find_program("gzip")) {
+  if (bytes > most_bytes && find_program("gzip")) {
     for (const auto& [file, process] : kept) {
       condense_result(file, *process);
     }

@@ -9,7 +9,7 @@ namespace gpugate::formats {
 // An experiment is stored as the folders `base` and `head` of its result files, and beside them one
 // file with all the rest. Both functions throw `InputError`, naming the file and the cause.
 
-// Result files that take more than 12 MB together are condensed.
+// The result files are condensed where they would bring the report's folder near 20 MB.
 void write_experiment(const std::filesystem::path& folder, const Experiment& experiment);
 
 // `experiment` holds two sides as read. Where `head` is a folder of a stored experiment, and both

@@ -59,7 +59,9 @@ std::string detail_of(const RowList& rows) {
   const std::string low = percent_text(*least->change);
   const std::string high = percent_text(*most->change);
   std::string text =
-      low == high ? "" : fmt::format(" That is the geometric mean of {} to {}.", low, high);
+      low == high
+          ? ""
+          : fmt::format(" That is their geometric mean; they range from {} to {}.", low, high);
   const auto sure = std::ranges::count(rows, RowOutcome::slower, &RowVerdict::verdict);
   if (const auto unsure = std::ssize(rows) - sure; unsure > 0) {
     text += sure == 0 ? " None is confirmed."

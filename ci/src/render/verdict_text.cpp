@@ -143,8 +143,7 @@ class TerminalReport {
     }
     if (is_brief_) {
       add_block(painted(
-          fmt::format("The report lists all {}. Outside \"gpugate ci\", so does piped output.\n",
-                      count_text(table_rows(verdict_).size(), "row")),
+          fmt::format("The report lists all {}.\n", count_text(table_rows(verdict_).size(), "row")),
           "2"));
     }
   }

@@ -89,7 +89,8 @@ def _profile(chart: Chart, place: str) -> Plot:
             means = [cell.change for cell in cells]
             entries.append((axes.plot(places, means, marker, color=color, ms=5)[0], text))
     if any(cell.rows > 1 for cell in chart.cells):
-        entries.append((Line2D([], [], color=LIGHT["muted"], lw=5, alpha=0.3), "range of rows"))
+        bar = Line2D([], [], color=LIGHT["muted"], lw=5, alpha=0.3, solid_capstyle="butt")
+        entries.append((bar, "range of rows"))
     if len(chart.cells) <= 5:
         for cell in chart.cells:
             point = (cell.place[0], cell.change)

@@ -1,0 +1,20 @@
+#include "judge/conclude.hpp"
+
+#include <gtest/gtest.h>
+
+namespace gpugate::judge {
+namespace {
+
+TEST(Conclusion, ProposesAWiderLimitOnlyForARowThatDoesNotReadSlower) {
+  const auto noisy_row = [](double change) {
+    return RowVerdict{
+        .reason = because(Why::too_noisy, 0.4, 0.1, 3), .change = change, .threshold = 0.005};
+  };
+  Verdict verdict{.benchmarks = {noisy_row(1), noisy_row(0)}};
+  conclude(verdict);
+  EXPECT_EQ(verdict.benchmarks[0].reason, because(Why::too_noisy, 0.4, 0.1, 0));
+  EXPECT_EQ(verdict.benchmarks[1].reason, because(Why::too_noisy, 0.4, 0.1, 3));
+}
+
+}  // namespace
+}  // namespace gpugate::judge
