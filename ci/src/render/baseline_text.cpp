@@ -16,6 +16,7 @@
 #include "model/median.hpp"
 #include "model/policy.hpp"
 #include "render/reason_text.hpp"
+#include "render/short_names.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
@@ -112,16 +113,19 @@ std::string run_text(const Side& run) {
 std::string describe_moves(const Side& before, const Side& after) {
   const double smallest_shown = Policy{}.threshold;
   std::map<std::string, double> gone = typical_seconds(before);
+  std::set<std::string> stored = row_names_in(before);
+  stored.merge(row_names_in(after));
+  const ShortNames shown = short_names(stored);
   std::vector<RowMove> moves;
   std::string arrivals;
   std::size_t still = 0;
   for (const auto& [name, seconds] : typical_seconds(after)) {
     if (const auto old = gone.extract(name); !old) {
-      arrivals += move_line("new", duration_text(seconds), name);
+      arrivals += move_line("new", duration_text(seconds), shown.at(name));
     } else if (std::abs(seconds / old.mapped() - 1) < smallest_shown) {
       ++still;
     } else {
-      moves.push_back({name, old.mapped(), seconds});
+      moves.push_back({shown.at(name), old.mapped(), seconds});
     }
   }
   std::ranges::stable_sort(moves, std::greater{}, &RowMove::change);
@@ -134,7 +138,7 @@ std::string describe_moves(const Side& before, const Side& after) {
   }
   text += arrivals;
   for (const auto& [name, seconds] : gone) {
-    text += move_line("dropped", duration_text(seconds), name);
+    text += move_line("dropped", duration_text(seconds), shown.at(name));
   }
   if (still > 0) {
     text += fmt::format("  {} moved by less than {}\n", count_text(still, "row"),

@@ -197,13 +197,21 @@ std::string verdict_page_data(const Verdict& stored) {
 std::string history_page_data(const History& history) {
   json document =
       formats::history_to_json({.changes = history.changes, .notes = history.notes}, text_of);
+  std::set<std::string> stored;
+  for (const LevelChange& change : history.changes) {
+    stored.insert(change.name);
+  }
+  for (const Trend& trend : history.trends) {
+    stored.insert(trend.name);
+  }
+  const ShortNames names = short_names(stored);
   std::map<std::string_view, std::set<std::string_view>> marked;
   for (std::size_t index = 0; index < history.changes.size(); ++index) {
     const LevelChange& change = history.changes[index];
     marked[change.name].insert({change.at, change.until});
     json& texts = document["changes"][index]["text"] = texts_of(shown_change(change));
     texts["verdict"] = outcome_word(change);
-    texts["name"] = short_name(change.name);
+    texts["name"] = names.at(change.name);
   }
   for (const Trend& trend : history.trends) {
     const auto [commits, values] = drawn_part_of(trend, marked[trend.name]);
@@ -219,7 +227,7 @@ std::string history_page_data(const History& history) {
            {"values", values},
            {"unit", trend.metric ? json(trend.metric->unit) : json()},
            {"total", trend.commits.size()},
-           {"text", {{"latest", latest}, {"name", short_name(trend.name)}}}});
+           {"text", {{"latest", latest}, {"name", names.at(trend.name)}}}});
     }
   }
   return formats::dump_json(document);

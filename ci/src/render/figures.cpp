@@ -111,8 +111,8 @@ bool looks_slower(const RowVerdict& row) {
 }
 
 bool is_mere_noise(const RowVerdict& row) {
-  return row.verdict == RowOutcome::inconclusive && row.low <= 0 && row.high >= 0 &&
-         is_known(row.low) && !looks_slower(row);
+  return row.verdict == RowOutcome::inconclusive && row.low <= 0 && row.high >= row.blind_limit &&
+         is_known(row.low) && is_known(row.high) && !looks_slower(row);
 }
 
 bool is_quiet_metric(const RowVerdict& row) {

@@ -42,7 +42,7 @@ std::string_view outcome_word(const LevelChange& change);
 // An undecided row whose slowdown is more than the noise of its processes accounts for.
 bool looks_slower(const RowVerdict& row);
 
-// Any other undecided row with an interval. Its estimate says little, however large it is.
+// Any other undecided row whose interval spans zero and its blind limit. Its estimate says little.
 bool is_mere_noise(const RowVerdict& row);
 
 // A metric that is exactly as it was, or that has no base. Tables leave these out.

@@ -53,7 +53,9 @@ std::string worsening_headline(const ReasonValues& values) {
 std::string suspects_text(const Verdict& verdict) {
   const auto count =
       static_cast<std::size_t>(std::ranges::count_if(verdict.benchmarks, looks_slower));
-  if (count == 0) {
+  const bool is_the_subject = verdict.headline.code == Why::rows_undecided &&
+                              ReasonValues({&verdict.headline}).number(1) == 1;
+  if (count == 0 || is_the_subject) {
     return "";
   }
   const bool has_slower =

@@ -15,19 +15,12 @@
 namespace gpugate::render {
 namespace {
 
-using ShortNames = std::map<std::string, std::string>;
-
 ShortNames short_names_of(const Verdict& verdict) {
-  std::map<std::string, std::set<std::string>> stored;
+  std::set<std::string> stored;
   for (const RowVerdict& row : verdict.benchmarks) {
-    stored[short_name(row.name)].insert(row.name);
+    stored.insert(row.name);
   }
-  ShortNames names;
-  for (const auto& [shown, alike] : stored) {
-    if (alike.size() == 1) {
-      names.emplace(*alike.begin(), shown);
-    }
-  }
+  ShortNames names = short_names(stored);
   for (const RowVerdict& row : verdict.benchmarks) {
     if (row.verdict == RowOutcome::missing) {
       names.erase(row.name);
@@ -102,6 +95,20 @@ std::string short_name(std::string_view name) {
     slash = next;
   }
   return shown += name.substr(path.size());
+}
+
+ShortNames short_names(const std::set<std::string>& stored) {
+  ShortNames names;
+  std::map<std::string, int> uses;
+  for (const std::string& name : stored) {
+    ++uses[names[name] = short_name(name)];
+  }
+  for (auto& [name, shown] : names) {
+    if (uses[shown] > 1) {
+      shown = name;
+    }
+  }
+  return names;
 }
 
 Verdict with_short_names(Verdict verdict) {

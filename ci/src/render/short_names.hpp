@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -15,8 +17,12 @@ std::string short_value(std::string_view value);
 // With short values, and without the part that only names the timer: "kernel/tuned/2^26".
 std::string short_name(std::string_view name);
 
-// The same rows in the same places. Rows that would then read alike keep their stored names, and so
-// does a missing one, whose name the reader is asked to put in the config.
+// Each of these names, with what to show for it. Names that would read alike stay as they are.
+using ShortNames = std::map<std::string, std::string>;
+ShortNames short_names(const std::set<std::string>& stored);
+
+// The same rows in the same places. A missing row keeps its stored name, which the reader is asked
+// to put in the config.
 Verdict with_short_names(Verdict verdict);
 
 }  // namespace gpugate::render

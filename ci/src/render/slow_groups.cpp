@@ -151,15 +151,20 @@ SlowGroups slow_groups_of(const Verdict& verdict) {
       open[row] = open[row] && !held[row];
     }
   }
-  std::ranges::stable_sort(slow.groups, std::greater{},
-                           [](const SlowGroup& group) { return group.slower.size(); });
+  std::ranges::stable_sort(slow.groups, std::greater{}, [](const SlowGroup& group) {
+    return static_cast<double>(group.slower.size()) * std::log1p(group.change);
+  });
   std::size_t rest = 0;
-  bool any_is_sure = false;
+  std::set<RowOutcome> outcomes;
   for (std::size_t row = 0; row < open.size(); ++row) {
-    rest += open[row] && marked[row] ? 1 : 0;
-    any_is_sure |= !open[row] && marked[row] && slow.rows[row]->verdict == RowOutcome::slower;
+    if (marked[row]) {
+      rest += open[row] ? 1 : 0;
+      outcomes.insert(slow.rows[row]->verdict);
+    }
   }
-  slow.heading = any_is_sure ? "What got slower" : "What looks slower";
+  slow.heading = outcomes.size() > 1                     ? "What is or looks slower"
+                 : outcomes.contains(RowOutcome::slower) ? "What got slower"
+                                                         : "What looks slower";
   if (rest > 0 && !slow.groups.empty()) {
     slow.rest =
         fmt::format("{} in no such group.", count_text(rest, "more row is", "more rows are"));

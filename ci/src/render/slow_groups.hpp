@@ -22,7 +22,7 @@ struct SlowGroups {
   RowList rows;  // the verdict's times, which masks and axes count through
   RowMask compared;
   std::vector<Axis> axes;
-  std::vector<SlowGroup> groups;  // the largest first; they may overlap
+  std::vector<SlowGroup> groups;  // the most slowdown first; they may overlap
   std::string heading;
   std::string rest;  // "4 more rows are in none of these groups."; may be empty
 };
