@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "commands/slower_rows.hpp"
 #include "explain/compiled_code.hpp"
 #include "judge/rounds.hpp"
 #include "measure/build.hpp"
@@ -115,12 +116,13 @@ Project open_project(const MeasureOptions& options, formats::Config config) {
                      .read_code = [](Evidence& evidence, const auto& file) {
                        explain::add_compiled_code(evidence, file);
                      }};
+  plan.slower_rows = slower_rows_of;
   return {options, std::move(config), std::move(plan)};
 }
 
 measure::SidePlan working_tree_side(const formats::Config& config,
                                     const std::filesystem::path& folder) {
-  return {"head", working_commit(config.root), measure::programs_of(config), folder};
+  return {"head", working_commit(config.root), measure::working_tree_programs(config), folder};
 }
 
 Reasons build_project(const Project& project) {

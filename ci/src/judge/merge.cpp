@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "judge/conclude.hpp"
+#include "judge/excuses.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -147,6 +148,7 @@ void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) 
   for (const VerdictPart& part : parts) {
     const Verdict& verdict = part.verdict;
     merged.false_alarm_budget += verdict.false_alarm_budget;
+    merged.acceptances.insert(verdict.acceptances.begin(), verdict.acceptances.end());
     if (verdict.benchmarks.empty() && &part != &parts.front()) {
       continue;
     }
@@ -215,12 +217,14 @@ void merge_rows(std::vector<VerdictPart>& parts, Verdict& merged) {
 
 }  // namespace
 
-Verdict merge_verdicts(std::vector<VerdictPart> parts) {
+Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_accept) {
   // Parts with rows come first: an empty shard says nothing of the machine or the reference.
   std::stable_partition(parts.begin(), parts.end(),
                         [](const VerdictPart& part) { return !part.verdict.benchmarks.empty(); });
+  bool was_advised = false;
   for (VerdictPart& part : parts) {
     keep_stated_outcome(part);
+    was_advised |= std::erase_if(part.verdict.notes, says_how_to_accept) > 0;
   }
   Verdict merged;
   check_shards(parts, merged);
@@ -229,6 +233,7 @@ Verdict merge_verdicts(std::vector<VerdictPart> parts) {
   merge_remarks(parts, merged);
   merge_rows(parts, merged);
   conclude(merged);
+  say_how_to_accept(merged, was_advised ? how_to_accept : Reason{});
   return merged;
 }
 

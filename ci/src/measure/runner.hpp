@@ -8,7 +8,6 @@
 
 #include "measure/card_lock.hpp"
 #include "measure/drivers/driver.hpp"
-#include "measure/evidence_pass.hpp"
 #include "measure/host.hpp"
 #include "measure/launch.hpp"
 #include "measure/plan.hpp"
@@ -40,11 +39,9 @@ class Runner {
   int run(const Round& round, Experiment& experiment);
   [[nodiscard]] bool fits_budget(const Round& round) const;
 
-  // A file of the project that both sides have loaded, although their code differs.
-  [[nodiscard]] std::optional<std::filesystem::path> shared_code() const;
-
-  // The untimed pass. Call it after the last round.
-  void add_evidence(Experiment& experiment, const CodeReader& read_code);
+  [[nodiscard]] std::optional<Reason> shared_code() const {
+    return measure::shared_code(base_.checkout, base_.suite, head_.checkout, head_.suite);
+  }
 
   [[nodiscard]] const Suite& base() const { return base_.suite; }
   [[nodiscard]] const Suite& head() const { return head_.suite; }

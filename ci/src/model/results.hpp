@@ -34,6 +34,9 @@ constexpr Names<RowStatus, 4> names_of(RowStatus /*any*/) {
 // What a benchmark says of itself, for the plots: `mode`, `phase`, `series`, `size`, `peer`.
 using Tags = std::map<std::string, std::string>;
 
+// Followed by a kernel's name, the key of the configuration that an autotuner chose for it.
+inline constexpr std::string_view tuning_tag = "gpugate_tuned:";
+
 struct RowName {
   std::string name;
   std::vector<std::string> former;  // see `Row::former_names`
@@ -79,6 +82,7 @@ struct Process {
   // that has the card to itself, so the two do not compare.
   bool in_turns = false;
   std::string pair;  // shared with its partner in those turns; not stored in baselines
+  std::set<std::string> acceptances;  // in a baseline: the ids of those that its code had
 };
 
 // One side of a comparison. Its processes need not all hold the same rows.

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "model/acceptance.hpp"
 #include "model/metric.hpp"
 #include "model/outcome.hpp"
 #include "model/reason.hpp"
@@ -41,6 +43,7 @@ struct RowVerdict {
   std::string machine;                 // its machine class, where a verdict merges several
   std::optional<MetricValues> metric;
   std::vector<CodeExcerpt> code_excerpts;  // of a slower row's changed kernels
+  std::optional<AcceptedSize> accepted;    // where it was judged by what lies beyond that
 
   // The row that a program runs to measure this one.
   [[nodiscard]] const std::string& benchmark() const { return metric ? metric->benchmark : name; }
@@ -86,6 +89,7 @@ struct Verdict {
   Reasons notes;                  // facts and advice that block nothing
   std::vector<Machine> machines;  // one, unless merged
   std::optional<Shard> shard;
+  std::set<std::string> acceptances;   // the ids of the head's, whether or not they counted
   std::vector<RowVerdict> benchmarks;  // metrics last; the JSON lists those apart, as `metrics`
 };
 

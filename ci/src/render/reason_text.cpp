@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "render/acceptance_text.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
 #include "render/reason_values.hpp"
@@ -133,7 +134,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case same_build_noise:
       return {"the same build on both sides: the difference is this machine's noise"};
     case waived:
-      return {fmt::format("waived up to {} until {}: {}", v.percent(0), v.text(1), v.text(2))};
+      return {fmt::format("waived up to {} until {}: {}{}", v.percent(0), v.text(1), v.text(2),
+                          v.sentence(3).finding.empty() ? "" : " (the base had this waiver too)")};
     case waiver_expired:
       return {v.sentence(0).finding, v.in("its waiver expired on {1}")};
     case waiver_exceeded:
@@ -237,6 +239,15 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {v.in("both sides ran {}, which the project builds, so a change to it cannot show"),
               "keep it inside each checkout, and find it by a relative path or an $ORIGIN rpath. "
               "A copy outside them may now be the base's"};
+    case shared_module:
+      return {v.in("both sides imported {}, so a change to it cannot show"),
+              "add \"python3 -m pip install --no-deps -e .\" to the config's build, and start "
+              "pytest with plain \"python3 -m pytest\". Each side then has its own package"};
+    case unawaited_work:
+      return {fmt::format("pytest-benchmark timed only the launches of {}, since nothing there "
+                          "waits for the GPU, so a slower kernel cannot show",
+                          v.text(0, 3)),
+              "synchronise inside the timed function, or use the fixture gpugate"};
     case stale_default:
       return {v.in("{} still holds {}={}, which a fresh clone would no longer get"),
               "delete that file, or set the variable in the config's build"};
@@ -391,10 +402,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case base_evidence_gap:
       return {v.in("The base's evidence is incomplete: {}.")};
     case no_cause:
-      return {
-          fmt::format("The evidence shows no cause for {}. It does not cover host code, kernels' "
-                      "arguments or data.",
-                      v.text(0, 3))};
+      return {fmt::format("The evidence shows no cause for {}. It does not cover host code.",
+                          v.text(0, 3))};
     case untraced:
       return {fmt::format("No cause can be named for {}: one side has no trace.", v.text(0, 3))};
     case kernels_changed:
@@ -465,7 +474,7 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case rows_undecided:
       return {fmt::format("The gate cannot tell: {} undecided", subject_of(v)), v.opening(2)};
     case only_waived:
-      return {"Nothing is slower, apart from what is waived, with " + judged_rows(v)};
+      return {"Nothing is slower, apart from what is accepted or waived, with " + judged_rows(v)};
     case nothing_slower:
       return {"Nothing is slower, with " + judged_rows(v)};
     case empty_shard:
@@ -478,6 +487,18 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
                           v.text(0), v.count(1, "benchmark"))};
     case quiet_machine:
       return {"This machine is quiet enough for the gate"};
+
+    case accepted:
+    case beyond_accepted:
+    case acceptance_used:
+    case acceptances_unplaced:
+    case how_to_accept:
+    case how_to_accept_from_ci:
+    case how_to_accept_results:
+    case waived_as_in_base:
+    case step_accepted:
+    case step_beyond_accepted:
+      return acceptance_sentence(alike.front()->code, v);
   }
   return {};
 }
