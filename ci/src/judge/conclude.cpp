@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 #include <utility>
+#include <variant>
 
 namespace gpugate::judge {
 namespace {
@@ -65,19 +66,27 @@ std::pair<Outcome, Reason> conclusion_of(const Verdict& verdict) {
   return {Outcome::pass, because(Why::nothing_slower, judged, measured)};
 }
 
-// A wider blind limit would let a row that reads slower pass, so its reason proposes none.
-void withhold_wider_limit(RowVerdict& row) {
+// A reason may lie inside another, as where part of the slowdown is accepted.
+void withhold_wider_limit(Reason& reason) {
   constexpr std::size_t proposed_limit = 2;
-  if (row.reason.code == Why::too_noisy && row.change > row.threshold &&
-      row.reason.values.size() > proposed_limit) {
-    row.reason.values[proposed_limit] = 0.0;
+  if (reason.code == Why::too_noisy && reason.values.size() > proposed_limit) {
+    reason.values[proposed_limit] = 0.0;
+  }
+  for (Reason::Value& value : reason.values) {
+    if (auto* const inner = std::get_if<Reasons>(&value)) {
+      std::ranges::for_each(*inner, withhold_wider_limit);
+    }
   }
 }
 
 }  // namespace
 
 void conclude(Verdict& verdict) {
-  std::ranges::for_each(verdict.benchmarks, withhold_wider_limit);
+  for (RowVerdict& row : verdict.benchmarks) {
+    if (row.change > row.threshold) {  // a wider blind limit would let it pass
+      withhold_wider_limit(row.reason);
+    }
+  }
   std::stable_partition(verdict.benchmarks.begin(), verdict.benchmarks.end(),
                         [](const RowVerdict& row) { return !row.metric; });
   std::tie(verdict.verdict, verdict.headline) = conclusion_of(verdict);

@@ -24,9 +24,9 @@ std::vector<std::string_view> outer_parts(std::string_view text, char separator)
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '<' || text[at] == '(') {
+    if (text[at] == '<' || text[at] == '(' || text[at] == '[') {
       ++depth;
-    } else if (text[at] == '>' || text[at] == ')') {
+    } else if (text[at] == '>' || text[at] == ')' || text[at] == ']') {
       depth = std::max(depth - 1, 0);
     } else if (text[at] == separator && depth == 0) {
       parts.push_back(text.substr(start, at - start));
@@ -126,7 +126,9 @@ class AxisReader {
       }
     }
     for (const auto& [key, value] : row.tags) {
-      add(AxisKind::named, key, "", short_value(value));
+      if (!key.starts_with(tuning_tag)) {  // that is an outcome of the run, and no axis
+        add(AxisKind::named, key, "", short_value(value));
+      }
     }
     if (!row.machine.empty()) {
       add(AxisKind::named, "machine", "", row.machine);

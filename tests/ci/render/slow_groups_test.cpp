@@ -105,6 +105,7 @@ TEST(SlowGroups, NameTheAxisValueInEveryStyleOfName) {
            {{{"kernel/"}, {"naive/", "tuned/", "cub/"}, {"float/", "half/"}, sizes},
             "tuned/float",
             "4 rows of kernel with tuned and float"},
+           {{{"t::f[", "t::g["}, {"a/b-", "c-"}, sizes, {"]"}}, "::g", "8 rows of t::g"},
            {{{"ns::f/", "ns::g/"}, sizes}, "::g", "4 rows of ns::g"},
            {{{"f/"}, numbered("n:", 30), numbered("/m:", 9)},
             "n:1[0-4]/",
