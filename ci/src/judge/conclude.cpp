@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 #include <utility>
+#include <variant>
 
 namespace gpugate::judge {
 namespace {
@@ -65,9 +66,27 @@ std::pair<Outcome, Reason> conclusion_of(const Verdict& verdict) {
   return {Outcome::pass, because(Why::nothing_slower, judged, measured)};
 }
 
+// A reason may lie inside another, as where part of the slowdown is accepted.
+void withhold_wider_limit(Reason& reason) {
+  constexpr std::size_t proposed_limit = 2;
+  if (reason.code == Why::too_noisy && reason.values.size() > proposed_limit) {
+    reason.values[proposed_limit] = 0.0;
+  }
+  for (Reason::Value& value : reason.values) {
+    if (auto* const inner = std::get_if<Reasons>(&value)) {
+      std::ranges::for_each(*inner, withhold_wider_limit);
+    }
+  }
+}
+
 }  // namespace
 
 void conclude(Verdict& verdict) {
+  for (RowVerdict& row : verdict.benchmarks) {
+    if (row.change > row.threshold) {  // a wider blind limit would let it pass
+      withhold_wider_limit(row.reason);
+    }
+  }
   std::stable_partition(verdict.benchmarks.begin(), verdict.benchmarks.end(),
                         [](const RowVerdict& row) { return !row.metric; });
   std::tie(verdict.verdict, verdict.headline) = conclusion_of(verdict);
