@@ -24,6 +24,8 @@ void add_check_options(CLI::App& command, commands::CheckOptions& options) {
   command.add_flag("--record", options.record, "Add the run to the history");
   command.add_option("--out", options.out, "The report's folder (default: build/report)")
       ->type_name("DIR");
+  command.add_flag("--condense,!--no-condense", options.condense,
+                   "Shrink a large suite's result files (default: only in \"ci check\")");
   add_verdict_format_option(command, options.format);
 }
 

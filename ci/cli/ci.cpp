@@ -9,6 +9,7 @@
 #include "commands/hosting/steps.hpp"
 #include "commands/merge.hpp"
 #include "measure_options.hpp"
+#include "render/render.hpp"
 
 namespace gpugate::cli {
 namespace {
@@ -37,6 +38,7 @@ void add_ci_check(CLI::App& ci, int& exit_code) {
   auto options = std::make_shared<commands::CheckOptions>(
       commands::CheckOptions{.measure = {.config = commands::StepOptions{}.config}});
   auto branch = std::make_shared<std::string>(commands::StepOptions{}.history_branch);
+  options->condense = true;  // the job uploads its report
   auto* command = ci.add_subcommand("check", "Run the check that suits this CI job");
   add_check_options(*command, *options);
   add_history_branch_option(*command, *branch);
@@ -62,6 +64,7 @@ void add_ci_merge(CLI::App& ci, int& exit_code) {
   command->footer(R"(Example:
   gpugate ci merge shards --out build/report)");
   command->callback([options, fail, &exit_code] {
+    options->format = render::format_for_reader(options->format);
     exit_code = commands::judge_in_job(commands::take_job_from_environment(), *fail,
                                        [&] { return commands::run_merge(*options); });
   });

@@ -92,7 +92,7 @@ def test_ignores_nothing_twice(init, project, rules):
 def test_builds_with_the_users_number_of_jobs_or_one_a_core(init, project, repository, level, jobs):
     init(BENCHMARK)
     stubs = 'cmake() { echo "$@"; }; nproc() { echo 64; }; '
-    for file in [project / "gpugate.yaml", *repository.glob("examples/*/gpugate.yaml")]:
+    for file in [project / "gpugate.yaml", *repository.glob("examples/c*/gpugate.yaml")]:
         line = pytest.importorskip("yaml").safe_load(file.read_text())["build"][-1]
         env = {"CMAKE_BUILD_PARALLEL_LEVEL": level}
         words = run("sh", "-c", stubs + line, cwd=project, env=env).stdout.split()

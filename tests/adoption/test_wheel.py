@@ -1,5 +1,6 @@
 """Installs gpugate with pip, into a fresh environment outside the checkout."""
 
+import os
 import sys
 import zipfile
 
@@ -13,8 +14,9 @@ SETUPTOOLS = '[project]\nname = "waiter"\nversion = "1"\n'
 
 
 def build_settings(tmp_path):
-    """The folders of an ordinary build, so that a compiler cache serves this one too."""
-    return {"SKBUILD_BUILD_DIR": "build", "TMPDIR": tmp_path, "CCACHE_BASEDIR": tmp_path}
+    """Those of an ordinary build, so that a compiler cache serves this one too."""
+    folders = {"SKBUILD_BUILD_DIR": "build", "TMPDIR": tmp_path, "CCACHE_BASEDIR": tmp_path}
+    return folders | {"CXX": os.environ.get("CXX", "c++")}
 
 
 def assert_installs_and_gates(tmp_path, source, env):

@@ -10,6 +10,7 @@
 
 #include "commands/acceptances.hpp"
 #include "commands/compare.hpp"
+#include "commands/gpu_code.hpp"
 #include "commands/publish.hpp"
 #include "commands/trends.hpp"
 #include "formats/acceptance_file.hpp"
@@ -254,6 +255,7 @@ Experiment build_and_measure(measure::Plan plan, const Project& project) {
       formats::holds_gpu_baseline(project.config.baselines)) {
     experiment.listed.clear();
   }
+  experiment.cpu_project = is_cpu_project(project.config, experiment);
   return experiment;
 }
 
@@ -288,6 +290,9 @@ int run_check(const CheckOptions& options) {
   render::require_own_files(folder);
   const Experiment experiment = build_and_measure(plan, project);
   formats::write_experiment(folder / "results", experiment);
+  if (options.condense) {
+    formats::condense_large_results(folder / "results", experiment);
+  }
   Verdict verdict = explained_verdict(experiment);
   if (options.record) {
     verdict.notes.push_back(add_run_to_history(project.config, plan.head.commit, experiment.head,

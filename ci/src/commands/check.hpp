@@ -14,6 +14,7 @@ struct CheckOptions {
   std::string baseline;
   bool record = false;
   bool build_only = false;
+  bool condense = false;  // the results of a large suite
   std::string out;
   std::string format = "text";
   std::function<void(const std::string& commit)>

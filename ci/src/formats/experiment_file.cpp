@@ -31,7 +31,8 @@ GPUGATE_JSON_KEYS(Round, kind, processes, names, base_names, suspects)
 GPUGATE_JSON_KEYS(Experiment, baseline_commit, why_not_rebuilt, processes, rounds, out_of_time,
                   interleaved, reference, reference_kind, machine, no_gpu_checked, command, policy,
                   base_policy, config_changes, day, shard, narrowed, left_out, listed, acceptances,
-                  head_acceptances, how_to_accept, failures, base_failures, doubts, notes)
+                  head_acceptances, how_to_accept, failures, base_failures, doubts, notes,
+                  cpu_project)
 
 }  // namespace gpugate::inline model
 
@@ -68,8 +69,21 @@ void restore_places(Side& side, const nlohmann::json& places) {
   }
 }
 
-// A program writes a few thousand bytes for each row of each process, so the results of a large
-// suite would make the report too big for a CI service to keep.
+}  // namespace
+
+void write_experiment(const std::filesystem::path& folder, const Experiment& experiment) {
+  if (experiment.rounds.empty()) {
+    return;  // the folder may still hold an earlier run's results, and their experiment
+  }
+  nlohmann::json document = experiment;
+  document.update({{"format", "gpugate-experiment"},
+                   {"version", experiment_version},
+                   {"base", places_of(experiment.base)},
+                   {"head", places_of(experiment.head)},
+                   {"rebuilt", places_of(experiment.rebuilt)}});
+  write_file(folder / experiment_file_name, dump_json(document));
+}
+
 void condense_large_results(const std::filesystem::path& folder, const Experiment& experiment) {
   constexpr std::uintmax_t most_bytes = 17'000'000;  // the plots take up to 3 MB more
   constexpr std::uintmax_t report_bytes_per_row = 3'000;
@@ -92,22 +106,6 @@ void condense_large_results(const std::filesystem::path& folder, const Experimen
       condense_result(file, *process);
     }
   }
-}
-
-}  // namespace
-
-void write_experiment(const std::filesystem::path& folder, const Experiment& experiment) {
-  if (experiment.rounds.empty()) {
-    return;  // the folder may still hold an earlier run's results, and their experiment
-  }
-  nlohmann::json document = experiment;
-  document.update({{"format", "gpugate-experiment"},
-                   {"version", experiment_version},
-                   {"base", places_of(experiment.base)},
-                   {"head", places_of(experiment.head)},
-                   {"rebuilt", places_of(experiment.rebuilt)}});
-  write_file(folder / experiment_file_name, dump_json(document));
-  condense_large_results(folder, experiment);
 }
 
 bool restore_experiment(Experiment& experiment, const std::filesystem::path& head) {

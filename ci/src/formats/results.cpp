@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "formats/baseline_file.hpp"
+#include "formats/condensed_result.hpp"
 #include "formats/evidence_file.hpp"
 #include "formats/json.hpp"
 #include "formats/results/readers.hpp"
@@ -105,7 +106,8 @@ Process parse_process(std::string_view text, const std::string& source) {
 }
 
 Process read_process(const std::filesystem::path& path) {
-  return parse_process(read_text(path), path.string());
+  return is_condensed_result(path) ? read_condensed_result(path)
+                                   : parse_process(read_text(path), path.string());
 }
 
 std::vector<std::filesystem::path> list_result_files(const std::filesystem::path& folder) {
@@ -114,8 +116,8 @@ std::vector<std::filesystem::path> list_result_files(const std::filesystem::path
     std::string ending = path.extension().string();
     std::ranges::transform(ending, ending.begin(),
                            [](unsigned char letter) { return std::tolower(letter); });
-    return (ending != ".json" && ending != ".csv") || path.filename() == evidence_file_name ||
-           std::filesystem::is_directory(path);
+    return (ending != ".json" && ending != ".csv" && !is_condensed_result(path)) ||
+           path.filename() == evidence_file_name || std::filesystem::is_directory(path);
   });
   return paths;
 }
@@ -123,6 +125,9 @@ std::vector<std::filesystem::path> list_result_files(const std::filesystem::path
 Side read_side(const std::filesystem::path& path) {
   if (std::error_code error; std::filesystem::is_directory(path, error)) {
     return read_result_folder(path);
+  }
+  if (is_condensed_result(path)) {
+    return {.label = path.string(), .processes = {read_process(path)}};
   }
   const std::string text = read_text(path);
   const ResultText file = survey_text(text, printable(path.string()));
@@ -135,7 +140,8 @@ Side read_side(const std::filesystem::path& path) {
 }
 
 bool is_stored_file(const std::filesystem::path& path) {
-  return is_stored_text(survey_text(read_text(path), printable(path.string())));
+  return !is_condensed_result(path) &&
+         is_stored_text(survey_text(read_text(path), printable(path.string())));
 }
 
 }  // namespace gpugate::formats

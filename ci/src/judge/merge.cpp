@@ -144,7 +144,7 @@ ReferenceKind merged_kind(ReferenceKind one, ReferenceKind other) {
 
 void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) {
   Reasons references;
-  merged.interleaved = merged.no_gpu_checked = !parts.empty();
+  merged.interleaved = merged.no_gpu_checked = merged.cpu_project = !parts.empty();
   for (const VerdictPart& part : parts) {
     const Verdict& verdict = part.verdict;
     merged.false_alarm_budget += verdict.false_alarm_budget;
@@ -154,6 +154,7 @@ void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) 
     }
     merged.interleaved = merged.interleaved && verdict.interleaved;
     merged.no_gpu_checked = merged.no_gpu_checked && verdict.no_gpu_checked;
+    merged.cpu_project = merged.cpu_project && verdict.cpu_project;
     merged.reference_kind = merged_kind(merged.reference_kind, verdict.reference_kind);
     add_once(references, verdict.reference);
     for (const Machine& machine : verdict.machines) {

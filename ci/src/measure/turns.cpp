@@ -64,9 +64,10 @@ class Wave {
   }
 
   // Returns how many pairs ran to their end. It stops at the first that does not, or that lacks
-  // room, and where `goes_on` says no to that many.
-  int run(SampleBudget& budget, std::mt19937& random, const std::function<bool(int)>& goes_on,
-          std::vector<TurnResult>& results, std::set<std::string>& crowded) {
+  // room, and where `goes_on` says no to that many and the time of the last.
+  int run(SampleBudget& budget, std::mt19937& random,
+          const std::function<bool(int, Seconds)>& goes_on, std::vector<TurnResult>& results,
+          std::set<std::string>& crowded) {
     int whole = 0;
     for (Pair& pair : pairs_) {
       const auto started = TurnClock::now();
@@ -80,7 +81,7 @@ class Wave {
       }
       budget.end_pair(TurnClock::now() - started);
       plan_.after_pair(TurnClock::now() - started);
-      if (!goes_on(++whole)) {
+      if (!goes_on(++whole, TurnClock::now() - started)) {
         break;
       }
     }
@@ -190,8 +191,6 @@ int pairs_that_fit(const Host& host) {
 
 TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& notes) {
   const auto deadline = TurnClock::now() + plan.time;
-  // A cut would not win this back, and the rows that it leaves undecided would spend it again.
-  TurnClock::duration starting{};
   const auto& [base, head] = plan.sides;
   std::mt19937 random{std::random_device{}()};
   std::vector<TurnResult> results;
@@ -204,9 +203,12 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
     }
     int count = std::min(plan.pairs_at_once, pairs - done);
     int whole = count;
-    const auto goes_on = [&](int so_far) {
+    Seconds starting{};
+    const auto goes_on = [&](int so_far, Seconds last_pair) {
       progress.step();
-      if (done + so_far == plan.cut_after && TurnClock::now() - starting > deadline) {
+      // The rows that a cut leaves undecided would have to start their processes again.
+      const bool saves_time = last_pair * (pairs - plan.cut_after) > starting;
+      if (done + so_far == plan.cut_after && TurnClock::now() > deadline && saves_time) {
         pairs = plan.cut_after;
         count = so_far;
       }
@@ -221,7 +223,7 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
         add_once(notes, because(Why::not_side_by_side, head.program->label, *problem));
         return {std::move(results), plan.pairs};
       }
-      starting += TurnClock::now() - started;
+      starting = TurnClock::now() - started;
       progress.leave_out(TurnClock::now() - started);
       SampleBudget budget(deadline - TurnClock::now(), pairs - done, rows);
       whole = wave.run(budget, random, goes_on, results, crowded);

@@ -59,6 +59,7 @@ struct Experiment {
   ReferenceKind reference_kind = ReferenceKind::none;
   Fingerprint machine;  // the head's, known even where nothing ran
   bool no_gpu_checked = false;
+  bool cpu_project = false;          // it has no GPU code to check
   std::vector<std::string> command;  // measures it again; empty where none can
 
   Policy policy;

@@ -81,7 +81,8 @@ struct Verdict {
   Reason reference;  // "baseline baselines/h100.json", "commit 1a2b3c4 (main)"
   ReferenceKind reference_kind = ReferenceKind::none;
   bool interleaved = false;
-  bool no_gpu_checked = false;  // every output is then headed "no GPU code was checked"
+  bool no_gpu_checked = false;  // every output is then headed "no GPU code was checked",
+  bool cpu_project = false;     // unless the project is known to have none
   double false_alarm_budget = 0;
   Reasons config_changes;         // from the base commit's config, and the rows that they excuse
   Reasons failures;               // beside the rows, each makes it `broken`

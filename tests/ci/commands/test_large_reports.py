@@ -48,12 +48,15 @@ def test_a_jobs_log_shows_groups(rig):
         assert len(log.splitlines()) < 40
 
 
-def test_large_results_are_condensed_and_serve_as_before(rig):
+def test_large_results_are_condensed_in_a_job_and_serve_as_before(rig):
     rig.benchmark(ROWS, **BULKY)
     rig.commit()
     rig.benchmark(SLOWER, **BULKY)
-    verdict = rig.run("check", "--against=HEAD", "--format=json", code=1).stdout
     results = rig.root / "build/report/results"
+    rig.run("check", "--against=HEAD", code=1)
+    assert {file.suffix for file in results.glob("*/process-*")} == {".json"}
+    rig.env["GITLAB_CI"] = "true"
+    verdict = rig.run("ci", "check", "--against=HEAD", "--format=json", code=1).stdout
     assert sum(file.stat().st_size for file in results.rglob("*")) < 200_000
     again = rig.run("compare", results / "base", results / "head", "--format=json", code=1)
     assert again.stdout == verdict
