@@ -33,7 +33,7 @@ void add_compare(CLI::App& app, int& exit_code) {
       ->type_name("DIR");
   command->footer(
       R"(Each side is a baseline, a result file, or a folder of result files: Google Benchmark
-JSON or CSV, or NVBench JSON. One file is one process; ten a side make a sharp verdict.
+JSON or CSV, or the JSON of NVBench or pytest-benchmark. One file is one process; use ten a side.
 BASE may also be a folder of baselines, of which the one for HEAD's machine is taken.
 
 Exit codes: 0 pass, 1 regression, 2 bad usage or input, 3 inconclusive, 4 broken.

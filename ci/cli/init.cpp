@@ -8,7 +8,7 @@ namespace gpugate::cli {
 
 void add_init(CLI::App& app, int& /*exit_code*/) {
   auto options = std::make_shared<commands::InitOptions>();
-  auto* command = app.add_subcommand("init", "Write a config and a CI file for a CMake project");
+  auto* command = app.add_subcommand("init", "Write a config and a CI file for a project");
   command->add_option("-C,--project", options->folder, "The project's folder (default: this one)")
       ->type_name("DIR")
       ->check(CLI::ExistingDirectory);
@@ -17,8 +17,9 @@ void add_init(CLI::App& app, int& /*exit_code*/) {
   command->add_flag("--hook", options->hook, "Also install a git pre-push hook");
   command->add_option("cmake-options", options->cmake_options, "After --: options for CMake");
   command->footer(
-      R"(Configures the project in build/gpugate, and finds its tests and the programs that link Google
-Benchmark or gpugate::harness. No file is overwritten; .gitignore gains gpugate's output.
+      R"(Finds the tests and the benchmarks: a CMake project's programs that link Google Benchmark, NVBench
+or gpugate::harness, or the pytest tests that take the fixture gpugate or benchmark. No file is
+overwritten; .gitignore gains gpugate's output.
 
 Examples:
   gpugate init

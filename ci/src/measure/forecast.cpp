@@ -36,7 +36,7 @@ void announce_forecast(Seconds first_round, const Sampling& sampling) {
         "the budget limits only reruns; to shorten the first round, choose rows with \"quick\" in "
         "the config or with --filter, or split them over GPUs with --shard{}",
         sampling.processes > fewest_useful_processes
-            ? fmt::format(". --processes {} is quicker too, but less sharp",
+            ? fmt::format(". --processes {} is quicker too, but less precise",
                           fewest_useful_processes)
             : ""));
   }

@@ -62,7 +62,7 @@ std::string purpose_of(const Round& round) {
     case RoundKind::completion:
       return round.names.empty()
                  ? "measuring on"
-                 : fmt::format("measuring on for {} not yet sharp",
+                 : fmt::format("measuring on for {} not yet precise",
                                count_text(round.names.size(), "row that is", "rows that are"));
     case RoundKind::rerun:
       return fmt::format("measuring {} again",

@@ -37,8 +37,8 @@ Sentence acceptance_sentence(Why code, const ReasonValues& values) {
               values.text(0)};
     case Why::how_to_accept_results:
       return {if_meant,
-              "compare then needs --config, and --base-commit if the results name no commit; with "
-              "the folder that --out wrote",
+              "from then on, give compare your --config (and --base-commit, if the results name no "
+              "commit). To accept the verdict that --out saves",
               values.text(0)};
     case Why::waived_as_in_base:
       return {values.in("the base already had the waiver of {}, so this slowdown comes on top of "

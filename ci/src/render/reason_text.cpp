@@ -325,7 +325,7 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {fmt::format("a side has only one process for {}, so the noise between processes is "
                           "assumed, not seen",
                           v.count(0, "benchmark")),
-              "10 result files a side give a sharper verdict"};
+              "10 result files a side give a more precise verdict"};
     case beats_baseline:
       return {fmt::format("{} beat the baseline by more than {}", v.count(0, "benchmark"),
                           v.percent(1)),
@@ -344,15 +344,15 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
 
     case older_harness:
       return {
-          v.in("{} ran in alternating processes, which is less sharp than taking turns, because "
+          v.in("{} ran in alternating processes, which is less precise than taking turns, because "
                "the harness of the {} is too old for that")};
     case not_side_by_side:
       return {
-          v.in("{} ran in alternating processes, which is less sharp than taking turns, because "
+          v.in("{} ran in alternating processes, which is less precise than taking turns, because "
                "its processes could not start side by side: {}")};
     case crowded_rows:
       return {
-          fmt::format("{} ran in alternating processes, which is less sharp than taking turns, "
+          fmt::format("{} ran in alternating processes, which is less precise than taking turns, "
                       "because the card or the host had no room for two set-ups at once",
                       v.text(0, 3))};
 

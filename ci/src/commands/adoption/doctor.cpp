@@ -103,7 +103,7 @@ std::string examine_machine() {
       {"CUDA toolkit", describe_toolkit, "GPU code cannot be built."},
       {"C++ compiler", [] { return version_of(environment_value("CXX").value_or("c++")); },
        "Benchmarks cannot be built."},
-      {"CMake", [] { return version_of("cmake"); }, "\"gpugate init\" cannot run."},
+      {"CMake", [] { return version_of("cmake"); }, "CMake projects cannot be built."},
       {"git", [] { return version_of("git"); }, "--against, --record and bisect cannot run."},
       {"Python", render::find_report_python, "There will be a verdict, but no report.html."},
       {"report package", [] { return render::find_report_package().string(); },
