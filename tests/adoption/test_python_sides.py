@@ -5,7 +5,14 @@ import site
 import sys
 
 import pytest
-from python_project import BOTH_KINDS, NOISY_MACHINE, OFFLINE_PACKAGE, PythonProject, package
+from python_project import (
+    BACKEND,
+    BOTH_KINDS,
+    NOISY_MACHINE,
+    OFFLINE_PACKAGE,
+    PythonProject,
+    package,
+)
 from sandbox import commit, run
 
 
@@ -49,10 +56,17 @@ def test_the_config_of_init_gates_an_editable_project(project, environment):
     assert state_of(environment) == before
 
 
-@pytest.mark.parametrize("by_path", [False, True])
-def test_a_build_that_calls_pip_leaves_the_environment_alone(project, environment, by_path):
-    python = f"{environment}/bin/python3 -m " if by_path else ""
-    configure(project, f"{python}pytest -k existing", [f"{python}pip install --no-index -e ."])
+@pytest.mark.parametrize(
+    ("pip", "runner"),
+    [
+        ("pip", "pytest"),
+        ('"{bin}/python3" -m pip', "{bin}/python3 -m pytest"),
+        (". {bin}/activate && python3 -m pip", "pytest"),
+    ],
+)
+def test_a_build_that_calls_pip_leaves_the_environment_alone(project, environment, pip, runner):
+    pip, runner = (text.format(bin=environment / "bin") for text in (pip, runner))
+    configure(project, f"{runner} -k existing", [f"{pip} install --no-index -e ."])
     before = state_of(environment)
     project.write(package(3.0))
     project.check(expect=1)
@@ -61,10 +75,40 @@ def test_a_build_that_calls_pip_leaves_the_environment_alone(project, environmen
 
 def test_one_package_on_both_sides_is_broken(project):
     configure(project, "python3 -m pytest -k existing")
-    project.write(package(3.0))
+    project.write({"src/waiter/kernel.cu": "// the package may read this"})
+    commit(project.root)
+    project.write({"src/waiter/kernel.cu": "// and no module has changed"})
     (failure,) = project.check(expect=4)["failures"]
-    assert f"both sides imported {project.root}/src/waiter/core.py" in failure
+    assert f"both sides imported {project.root}/src/waiter/" in failure
     assert "pip install" in failure
+
+
+def test_a_sides_import_hook_wins_over_the_users_copy(project, environment):
+    hook = (
+        "import sys, importlib.machinery as m; sys.meta_path.append(type('Hook', (), {'find_spec':"
+        " lambda name, *_, find=m.PathFinder.find_spec: find(name, [%r]) if name == 'waiter' else"
+        " None}))"
+    )
+    source = 'os.path.abspath("src")'
+    project.write({"backend.py": BACKEND.replace(source, f"{hook!r} % {source}")})
+    configure(project, "python3 -m pytest -k existing", ["pip install --no-index -e ."])
+    project.write(package(3.0))
+    project.check(expect=1)
+
+
+def test_init_sees_through_a_fixture_and_keeps_the_projects_own_options(python_project):
+    conftest = "import pytest\n@pytest.fixture\ndef timed(gpugate): return gpugate.measure_cpu\n"
+    tests = """import pytest, time
+def test_sleep(timed): timed(lambda: time.sleep(0.001))
+@pytest.mark.network
+def test_download(): assert False
+"""
+    options = "[pytest]\naddopts = -m 'not network' --benchmark-only\nmarkers = network\n"
+    files = {"conftest.py": conftest, "test_it.py": tests, "pytest.ini": options}
+    commit(python_project.root, files)
+    assert "and other tests" in python_project.init()
+    (row,) = python_project.check()["benchmarks"]
+    assert (row["name"], row["verdict"]) == ("test_it::test_sleep", "same")
 
 
 def test_a_changed_module_that_is_named_like_a_librarys_is_not_taken_for_it(project):

@@ -21,6 +21,15 @@ runpy.run_module("{module}", run_name="__main__", alter_sys=True)
 """
 
 
+# setuptools puts the finder of an editable package last, where it would lose to a copy below.
+# Python reads the file twice, and by the second time the finders from below are there too.
+OWN_FINDERS_FIRST = (
+    "import sys; from importlib.machinery import PathFinder; "
+    "hasattr(sys, '_gpugate') or sys.meta_path.append(sys.meta_path.pop(sys.meta_path.index("
+    "PathFinder))); sys._gpugate = True"
+)
+
+
 def packages_below() -> str:
     """The text of a .pth file. pip's isolated builds drop only the folders on its plain lines."""
     folders = {*site.getsitepackages(), site.getusersitepackages()}
@@ -35,7 +44,7 @@ def make(folder: Path) -> None:
     version = f"python{sys.version_info.major}.{sys.version_info.minor}"
     # The files are read in the order of their names, and a project's own must come first.
     link = folder / "lib" / version / "site-packages" / "zzzz_packages_below.pth"
-    text = f"# {sys.executable!a}\n{packages_below()}"
+    text = f"# {sys.executable!a}\n{OWN_FINDERS_FIRST}\n{packages_below()}"
     if link.exists() and link.read_text() == text:
         return
     venv.create(folder, clear=True, symlinks=True, system_site_packages=bool(site.ENABLE_USER_SITE))

@@ -13,6 +13,7 @@ from gpugate.bench import Bench
 
 _NAMES = pytest.StashKey[dict[pytest.Item, str]]()
 _PROPERTY = "gpugate"
+_GATE_RUN = "gpugate-run"
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -20,12 +21,26 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, object
     config.stash[_NAMES] = {}
     # A pytest that a test starts is none of the gate's.
     if request := os.environ.pop("GPUGATE_PYTEST_REQUEST", ""):
-        config.pluginmanager.register(gate_run.GateRun(config, Path(request), config.stash[_NAMES]))
+        run = gate_run.GateRun(config, Path(request), config.stash[_NAMES])
+        config.pluginmanager.register(run, _GATE_RUN)
     return (yield)
 
 
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--gpugate-untimed", action="store_true", help="Run only the tests that are not timed."
+    )
+
+
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "gpugate: a test that gpugate times; the plugin sets it")
+    runs_a_part = config.option.gpugate_untimed or config.pluginmanager.has_plugin(_GATE_RUN)
+    if runs_a_part and (coverage := config.pluginmanager.get_plugin("_cov")):
+        coverage.options.cov_fail_under = 0  # that limit is for the whole suite
+
+
+def pytest_sessionfinish(session: pytest.Session, exitstatus: int) -> None:
+    if session.config.option.gpugate_untimed and exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+        session.exitstatus = pytest.ExitCode.OK
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -34,8 +49,9 @@ def pytest_collection_modifyitems(
 ) -> Generator[None, None, None]:
     """Names the rows before any is deselected or shuffled, so that neither changes a name."""
     config.stash[_NAMES].update(names.name_rows(items))
-    for item in config.stash[_NAMES]:
-        item.add_marker("gpugate")
+    if config.option.gpugate_untimed:
+        config.hook.pytest_deselected(items=list(config.stash[_NAMES]))
+        items[:] = [item for item in items if item not in config.stash[_NAMES]]
     return (yield)
 
 

@@ -17,7 +17,7 @@ def set_options(options: Namespace, row_seconds: float) -> None:
     if not hasattr(options, "benchmark_max_time"):
         return
     options.benchmark_enable = True
-    options.benchmark_skip = False
+    options.benchmark_skip = options.benchmark_only = False
     options.benchmark_autosave = options.benchmark_save = options.benchmark_compare_fail = None
     options.benchmark_compare = []
     if float(options.benchmark_max_time) == DEFAULT_MAX_SECONDS:

@@ -75,22 +75,32 @@ Places places_in(const fs::path& top) {
   return places;
 }
 
-// Both sides have a file that `name` could have found, in the same place, and the two differ.
-bool has_differing_namesakes(const Checkout& base, const Checkout& head, const Places& places,
-                             const fs::path& name, bool is_module) {
-  const auto [first, last] = places.equal_range(name.filename());
-  return std::any_of(first, last, [&](const auto& entry) {
-    const fs::path& place = entry.second;
-    const std::string path = '/' + place.string();
-    if (!path.ends_with('/' + name.string())) {
-      return false;
+// The places whose path ends in `name`.
+std::vector<fs::path> namesakes_of(const fs::path& name, const Places& places) {
+  std::vector<fs::path> found;
+  for (auto [entry, last] = places.equal_range(name.filename()); entry != last; ++entry) {
+    if (('/' + entry->second.string()).ends_with('/' + name.string())) {
+      found.push_back(entry->second);
     }
-    const std::string folder = path.substr(0, path.size() - name.string().size());
-    const bool is_in_other_package =
-        is_module && folder != "/" && fs::exists(base.top.string() + folder + "__init__.py");
-    return !is_in_other_package && fs::is_regular_file(base.top / place) &&
-           fs::is_regular_file(head.top / place) &&
-           hash_of(base.top / place) != hash_of(head.top / place);
+  }
+  return found;
+}
+
+bool sides_differ(const Checkout& base, const Checkout& head, const fs::path& place) {
+  return fs::is_regular_file(base.top / place) && fs::is_regular_file(head.top / place) &&
+         hash_of(base.top / place) != hash_of(head.top / place);
+}
+
+// It need not have changed itself: it may read or load a file that has.
+bool is_projects_module(const Checkout& base, const Checkout& head, const Places& places,
+                        const fs::path& file, const fs::path& name) {
+  return std::ranges::any_of(namesakes_of(name, places), [&](const fs::path& place) {
+    const fs::path own = head.top / place;
+    const std::string folder = own.string().substr(0, own.string().size() - name.string().size());
+    const bool is_in_other_package = place != name && fs::exists(folder + "__init__.py");
+    return !is_in_other_package && fs::is_regular_file(own) &&
+           (fs::equivalent(own, file) || sides_differ(base, head, place) ||
+            (fs::file_size(file) > 0 && hash_of(own) == hash_of(file)));
   });
 }
 
@@ -175,12 +185,13 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
   const Loaded by_base = loaded_by(base_suite);
   const Loaded by_head = loaded_by(head_suite);
   const Places places = places_in(base.top);
+  const auto differs = [&](const fs::path& place) { return sides_differ(base, head, place); };
   const auto is_built = [&](const fs::path& file) {
     return was_written_by(base, file) || was_written_by(head, file);
   };
   for (const auto& [file, name] : by_head.modules) {
     if (by_base.modules.contains(file) &&
-        (is_built(file) || has_differing_namesakes(base, head, places, name, true))) {
+        (is_built(file) || is_projects_module(base, head, places, file, name))) {
       return because(Why::shared_module, file.string());
     }
   }
@@ -194,7 +205,7 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
     const bool is_the_systems =
         file.string().starts_with("/usr/lib/") || file.string().starts_with("/usr/bin/");
     return is_built(file) ||
-           (!is_the_systems && has_differing_namesakes(base, head, places, file.filename(), false));
+           (!is_the_systems && std::ranges::any_of(namesakes_of(file.filename(), places), differs));
   });
   return found == by_head.files.end() ? std::nullopt
                                       : std::optional(because(Why::shared_code, found->string()));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <regex>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -12,27 +13,27 @@
 namespace gpugate::measure {
 namespace {
 
-// A word such as /opt/venv/bin/pip: what precedes it, its folder, and its name.
+// A word such as /opt/venv/bin/pip: what precedes it, its folder, and its name. By that name alone
+// the shell finds ours, even in ". activate".
 const std::regex& python_by_path() {
-  static const std::regex word(R"((^|[\s;&|(])(/[^\s'"]*)/(python[0-9.]*|pip3?|pytest)(?=\s|$))");
+  static const std::regex word(
+      R"re((^|[\s;&|('"])(/[^\s'"]*)/(python[0-9.]*|pip3?|pytest|activate)(?=[\s;&'"]|$))re");
   return word;
 }
 
 bool installs_packages(const std::string& line) {
-  static const std::regex call(R"((^|[\s;&|(/])(pip3?\s.*install|setup\.py\s+(develop|install)))");
+  static const std::regex call(R"(\b(pip3?['"]?\s.*install|setup\.py\s+(develop|install)))");
   return std::regex_search(line, call);
 }
 
-bool has_pytest(const std::string& python) {
-  return run_command({.argv = {python, "-c", "import pytest"}, .timeout = std::chrono::minutes(1)})
-      .ok();
-}
-
-// One that installed gpugate may run it without activating the environment.
+// Whoever starts ENV/bin/gpugate by its path, with no environment active, means that one's Python.
 std::string users_python() {
   const std::string beside_us = installation_prefix() / "bin/python3";
-  const bool is_other = find_program(beside_us) && find_program("python3") != beside_us;
-  return is_other && !has_pytest("python3") && has_pytest(beside_us) ? beside_us : "python3";
+  std::error_code absent;
+  const bool is_on_path = std::filesystem::equivalent(installation_prefix() / "bin/gpugate",
+                                                      find_program("gpugate").value_or(""), absent);
+  return !is_on_path && !environment_value("VIRTUAL_ENV") && find_program(beside_us) ? beside_us
+                                                                                     : "python3";
 }
 
 }  // namespace
