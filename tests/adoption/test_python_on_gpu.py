@@ -82,6 +82,12 @@ def test_fetches(benchmark):
 """
 
 
+@pytest.fixture
+def python_project(python_project):
+    del python_project.env["CUDA_VISIBLE_DEVICES"]
+    return python_project
+
+
 def test_streams_batches_memory_and_tuning(python_project):
     rows = python_project.rows_of_one_run(FIXTURE_ROWS, expect=4)
     assert 'clock="host"' in rows.pop("test_waits")["error_message"]
