@@ -23,7 +23,8 @@ def _first_error(report: pytest.TestReport | pytest.CollectReport) -> str:
     lines = report.longreprtext.splitlines() or ["it failed"]
     crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
     marked = [line[1:] for line in lines if line.startswith("E ")]
-    return " ".join((crash or " ".join(marked) or lines[-1]).split())[:300]
+    words = " ".join((crash or " ".join(marked) or lines[-1]).split())
+    return words.split(" + where ")[0][:300]  # pytest goes on to print each operand, tensors too
 
 
 def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
