@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "gpugate/harness/registration.hpp"
 #include "reported_rows.hpp"
 
 namespace gpugate::harness {

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "gpugate/harness/registration.hpp"
+#include "gpugate/harness/call_site.hpp"
 
 namespace gpugate::harness {
 

@@ -8,7 +8,7 @@
 
 #include "detail/host/points.hpp"
 #include "detail/host/sampling.hpp"
-#include "gpugate/harness/registration.hpp"
+#include "gpugate/harness/bench.hpp"
 
 namespace gpugate::harness {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpugate/harness/registration.hpp"
+#include "gpugate/harness/call_site.hpp"
 
 namespace gpugate::harness {
 namespace {

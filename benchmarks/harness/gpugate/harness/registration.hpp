@@ -9,43 +9,12 @@
 
 #include "gpugate/harness/axes.hpp"
 #include "gpugate/harness/bench.hpp"
+#include "gpugate/harness/call_site.hpp"
 #include "gpugate/harness/type_axis.hpp"
-
-// CMake defines these two for whatever links the harness.
-#ifndef GPUGATE_BUILD_TYPE
-#define GPUGATE_BUILD_TYPE ""
-#endif
-#ifndef GPUGATE_NVCC_VERSION
-#define GPUGATE_NVCC_VERSION ""
-#endif
 
 namespace gpugate {
 
 namespace harness {
-
-// How the file that registers a benchmark was compiled. The harness's own build says nothing of
-// the measured code.
-struct Build {
-  const char* type;
-  const char* nvcc_version;
-  const char* host_compiler;
-  bool optimized;
-};
-
-// Not inline: each file that includes this has its own.
-constexpr Build this_build {
-  GPUGATE_BUILD_TYPE, GPUGATE_NVCC_VERSION,
-#ifdef __clang__
-      "Clang " __clang_version__,
-#else
-      "GCC " __VERSION__,
-#endif
-#if defined(__OPTIMIZE__) && !defined(__CUDACC_DEBUG__)
-      true,
-#else
-      false,
-#endif
-};
 
 void add(const std::string& name, const std::vector<std::size_t>& sizes,
          const BenchFunction& function, const Build& build);
@@ -55,10 +24,6 @@ void add_crossed(const std::string& name, const std::vector<Axes>& axes,
 
 // Registering happens before `main`, where nothing may throw. `run_benchmarks` prints the problem.
 void refuse(const std::string& name, const std::string& problem);
-
-// The function's name, from the text of a macro's arguments: the preprocessor would split
-// `tile<float, 4>` at its comma.
-std::string function_name_in(const char* arguments);
 
 template <typename T>
 inline constexpr bool is_size =
