@@ -5,9 +5,11 @@
 #include <cstddef>
 #include <functional>
 #include <ranges>
+#include <set>
 #include <vector>
 
 #include "render/columns.hpp"
+#include "render/short_names.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 
@@ -58,11 +60,16 @@ std::string acceptance_text(const Acceptance& acceptance, std::string_view shown
   std::vector<AcceptedRow> rows = acceptance.rows;
   std::erase_if(rows, [](const AcceptedRow& row) { return row.up_to == 0; });
   std::ranges::stable_sort(rows, std::greater{}, &AcceptedRow::measured);
+  std::set<std::string> stored;
+  for (const AcceptedRow& row : rows) {
+    stored.insert(row.name);
+  }
+  const ShortNames shown = short_names(stored);
   std::string text = fmt::format("Accepted {}:\n", count_text(rows.size(), "slowdown"));
   for (const AcceptedRow& row : rows | std::views::take(most_rows)) {
     text += wrapped(
         fmt::format("  {:>7}, up to {:>7}  ", percent_text(row.measured), percent_text(row.up_to)),
-        row.name + (row.metric.empty() ? "" : " [" + row.metric + ']') +
+        shown.at(row.name) + (row.metric.empty() ? "" : " [" + row.metric + ']') +
             (row.machine.empty() ? "" : " on " + row.machine));
   }
   if (rows.size() > most_rows) {

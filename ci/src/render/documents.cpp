@@ -197,14 +197,7 @@ std::string verdict_page_data(const Verdict& stored) {
 std::string history_page_data(const History& history) {
   json document =
       formats::history_to_json({.changes = history.changes, .notes = history.notes}, text_of);
-  std::set<std::string> stored;
-  for (const LevelChange& change : history.changes) {
-    stored.insert(change.name);
-  }
-  for (const Trend& trend : history.trends) {
-    stored.insert(trend.name);
-  }
-  const ShortNames names = short_names(stored);
+  const ShortNames names = short_names(history);
   std::map<std::string_view, std::set<std::string_view>> marked;
   for (std::size_t index = 0; index < history.changes.size(); ++index) {
     const LevelChange& change = history.changes[index];

@@ -9,6 +9,7 @@
 #include "render/columns.hpp"
 #include "render/figures.hpp"
 #include "render/reason_text.hpp"
+#include "render/short_names.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::render {
@@ -22,13 +23,13 @@ std::string change_place(const LevelChange& change, bool name_machine) {
   return change.note.empty() ? place : place + ": " + text_of(change.note);
 }
 
-std::string change_line(const LevelChange& change) {
+std::string change_line(const LevelChange& change, const std::string& name) {
   const auto [size, low, high] = shown_change(change);
   return wrapped(
       fmt::format("  {:<6} {:>7}  ", outcome_word(change), clipped(change_text(*size), 12)),
-      change.metric && change.metric->exact ? change.name
-                                            : fmt::format("{}  (interval {} to {})", change.name,
-                                                          change_text(*low), change_text(*high)));
+      change.metric && change.metric->exact
+          ? name
+          : fmt::format("{}  (interval {} to {})", name, change_text(*low), change_text(*high)));
 }
 
 }  // namespace
@@ -44,6 +45,7 @@ std::string history_text(const History& history) {
       names.insert(trend.name);
     }
   }
+  const ShortNames shown = short_names(history);
   std::vector<std::string> places;
   std::map<std::string, std::string> lines_at;
   for (const LevelChange& change : history.changes) {
@@ -51,7 +53,7 @@ std::string history_text(const History& history) {
     if (!lines_at.contains(place)) {
       places.push_back(place);
     }
-    lines_at[place] += change_line(change);
+    lines_at[place] += change_line(change, shown.at(change.name));
   }
   std::string text;
   for (const std::string& place : places) {

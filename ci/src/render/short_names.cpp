@@ -111,6 +111,17 @@ ShortNames short_names(const std::set<std::string>& stored) {
   return names;
 }
 
+ShortNames short_names(const History& history) {
+  std::set<std::string> stored;
+  for (const LevelChange& change : history.changes) {
+    stored.insert(change.name);
+  }
+  for (const Trend& trend : history.trends) {
+    stored.insert(trend.name);
+  }
+  return short_names(stored);
+}
+
 Verdict with_short_names(Verdict verdict) {
   const ShortNames names = short_names_of(verdict);
   for (RowVerdict& row : verdict.benchmarks) {

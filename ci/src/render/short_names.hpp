@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/history.hpp"
 #include "model/verdict.hpp"
 
 // Names as a reader sees them. JSON, JUnit, commands and patterns keep the stored ones.
@@ -20,6 +21,7 @@ std::string short_name(std::string_view name);
 // Each of these names, with what to show for it. Names that would read alike stay as they are.
 using ShortNames = std::map<std::string, std::string>;
 ShortNames short_names(const std::set<std::string>& stored);
+ShortNames short_names(const History& history);
 
 // The same rows in the same places. A missing row keeps its stored name, which the reader is asked
 // to put in the config.

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <string>
 
+#include "render/acceptance_text.hpp"
 #include "render/columns.hpp"
 #include "render/render.hpp"
 #include "render/sample_verdict.hpp"
@@ -48,6 +49,15 @@ TEST(ShortNames, AreForPeopleAlone) {
       EXPECT_THAT(render(verdict, format), Not(HasSubstr("2^26")));
     }
   }
+}
+
+TEST(ShortNames, ShowInAHistoryAndAnAcceptance) {
+  const std::string name = "add/67108864/manual_time";
+  const History history{.changes = {{.name = name, .at = "c1", .change = 0.1}}};
+  EXPECT_THAT(render(history, "text"), HasSubstr(" add/2^26 "));
+  EXPECT_THAT(render(history, "json"), HasSubstr(name));
+  const Acceptance acceptance{.rows = {{.name = name, .measured = 0.1, .up_to = 0.1}}};
+  EXPECT_THAT(acceptance_text(acceptance, "a.yaml"), HasSubstr(" add/2^26\n"));
 }
 
 TEST(LongNames, WrapAfterASlash) {
