@@ -12,16 +12,25 @@ NOISY_MACHINE = "processes: 4\npolicy:\n  threshold: 50%\n  blind_limit: 10000%\
 
 # So that installing the project needs neither setuptools nor a network.
 BACKEND = """
-import os, zipfile
+import os, pathlib, zipfile
+
+def write_wheel(folder, files):
+    info = "waiter-1.dist-info/"
+    files[info + "METADATA"] = "Metadata-Version: 2.1\\nName: waiter\\nVersion: 1\\n"
+    files[info + "WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n"
+    files[info + "RECORD"] = "".join(f"{name},,\\n" for name in files)
+    with zipfile.ZipFile(f"{folder}/waiter-1-py3-none-any.whl", "w") as wheel:
+        for name, text in files.items():
+            wheel.writestr(name, text)
+    return "waiter-1-py3-none-any.whl"
 
 def build_editable(folder, config_settings=None, metadata_directory=None):
-    info = "waiter-1.dist-info/"
-    with zipfile.ZipFile(f"{folder}/waiter-1-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("waiter.pth", os.path.abspath("src"))
-        wheel.writestr(info + "METADATA", "Metadata-Version: 2.1\\nName: waiter\\nVersion: 1\\n")
-        wheel.writestr(info + "WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
-        wheel.writestr(info + "RECORD", "")
-    return "waiter-1-py3-none-any.whl"
+    return write_wheel(folder, {"waiter.pth": os.path.abspath("src")})
+
+def build_wheel(folder, config_settings=None, metadata_directory=None):
+    sources = pathlib.Path("src/waiter").glob("*.py")
+    files = {f"waiter/{path.name}": path.read_text() for path in sources}
+    return write_wheel(folder, files | {"waiter/version.py": "REWRITTEN_BY_THE_BUILD = 1"})
 """
 OFFLINE_PACKAGE = {
     "backend.py": BACKEND,

@@ -14,6 +14,9 @@ from python_project import (
     package,
 )
 from sandbox import commit, run
+from team import read_verdict
+
+IMPORT_VERSION = "from waiter import version\n"
 
 
 def state_of(folder):
@@ -61,12 +64,15 @@ def test_the_config_of_init_gates_an_editable_project(project, environment):
     [
         ("pip", "pytest"),
         ('"{bin}/python3" -m pip', "{bin}/python3 -m pytest"),
+        ("~/environment/bin/python3 -m pip", "{bin}/python3 -m pytest"),
+        ('"${{HOME}}/environment/bin/python3" -m pip', "pytest"),
         (". {bin}/activate && python3 -m pip", "pytest"),
     ],
 )
 def test_a_build_that_calls_pip_leaves_the_environment_alone(project, environment, pip, runner):
     pip, runner = (text.format(bin=environment / "bin") for text in (pip, runner))
     configure(project, f"{runner} -k existing", [f"{pip} install --no-index -e ."])
+    project.env["HOME"] = str(environment.parent)
     before = state_of(environment)
     project.write(package(3.0))
     project.check(expect=1)
@@ -81,6 +87,20 @@ def test_one_package_on_both_sides_is_broken(project):
     (failure,) = project.check(expect=4)["failures"]
     assert f"both sides imported {project.root}/src/waiter/" in failure
     assert "pip install" in failure
+
+
+def test_a_copy_that_was_installed_before_a_change_is_not_measured_for_it(project, environment):
+    install = [environment / "bin/python3", "-m", "pip", "install", "--no-index", "."]
+    commit(project.root, {"src/waiter/version.py": "", "src/waiter/__init__.py": IMPORT_VERSION})
+    configure(project, "python3 -m pytest -k existing")
+    run(*install, cwd=project.root)
+    project.gpugate("baseline", "record")
+    project.gpugate("check")
+    project.write({"src/waiter/core.py": package(3.0)["src/waiter/core.py"]})
+    project.gpugate("check", expect=4)
+    (failure,) = read_verdict(project.root / "build/report")["failures"]
+    assert "which was installed before src/waiter/core.py changed" in failure
+    assert str(environment) in failure
 
 
 def test_a_sides_import_hook_wins_over_the_users_copy(project, environment):

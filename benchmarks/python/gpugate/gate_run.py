@@ -3,17 +3,15 @@
 import contextlib
 import fcntl
 import gc
-import inspect
 import json
 import os
-import sys
-import sysconfig
 from collections.abc import Generator
 from pathlib import Path
 
 import pytest
 
 from gpugate import frameworks, names, pytest_benchmark_rows, sampler
+from gpugate.imports import write_imports
 from gpugate.result_file import ResultFile, context_with
 
 OUTCOME = pytest.StashKey[sampler.Outcome]()
@@ -31,18 +29,6 @@ def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
     if isinstance(report.longrepr, tuple):
         return report.longrepr[2].removeprefix("Skipped: ")
     return "it is expected to fail"
-
-
-def _write_imports(path: Path) -> None:
-    """Each module's file, and the part of that path which its name accounts for."""
-    standard = sysconfig.get_path("stdlib")
-    with path.open("w", errors="surrogateescape") as listing:
-        for name, module in list(sys.modules.items()):
-            # A lazy module would load itself if it were asked for an attribute.
-            file = inspect.getattr_static(module, "__file__", None)
-            if isinstance(file, str) and (not file.startswith(standard) or "-packages" in file):
-                depth = name.count(".") + (2 if Path(file).stem == "__init__" else 1)
-                listing.write(f"{file}\0{Path(*Path(file).parts[-depth:])}\0")
 
 
 class GateRun:
@@ -104,7 +90,7 @@ class GateRun:
         sampler.end_rows()
         self._results.close()
         if imports := os.environ.get("GPUGATE_IMPORTS"):
-            _write_imports(Path(imports))
+            write_imports(Path(imports))
         return result
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -42,10 +42,13 @@ void read_log(Loaded& loaded, const std::filesystem::path& log, const Program& s
 
 void read_imports(Loaded& loaded, const std::filesystem::path& list, const Program& started) {
   std::ifstream words(list);
-  for (std::string file, name;
-       std::getline(words, file, '\0') && std::getline(words, name, '\0');) {
+  const auto next = [&](std::string& word) { return !std::getline(words, word, '\0').fail(); };
+  for (std::string file, name, kind; next(file) && next(name) && next(kind);) {
     std::error_code gone;
     if (auto real = std::filesystem::canonical(started.cwd / file, gone); !gone) {
+      if (kind == "copy") {
+        loaded.copies.insert(real);
+      }
       loaded.modules.emplace(std::move(real), name);
     }
   }

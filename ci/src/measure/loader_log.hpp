@@ -15,6 +15,7 @@ struct Loaded {
   std::set<std::filesystem::path> files;  // programs and libraries, with links resolved
   // The files that pytest imported, each with the end of its path that the import names: "a/b.py".
   std::map<std::filesystem::path, std::filesystem::path> modules;
+  std::set<std::filesystem::path> copies;  // those of them that were installed from the project
   bool opened_card = false;
   // A program started itself again, as Google Benchmark does from 1.9.3 on to turn address
   // randomisation off.

@@ -176,8 +176,8 @@ Experiment measure(const Plan& plan) {
     add_round(experiment, plan, runner, *step.round);
     const bool met_the_base =
         experiment.rounds.size() == 1 || step.round->kind == RoundKind::rebuild;
-    if (const auto shared = met_the_base ? runner.shared_code() : std::nullopt) {
-      experiment.failures.push_back(*shared);
+    if (const auto wrong = met_the_base ? runner.wrong_code() : std::nullopt) {
+      experiment.failures.push_back(*wrong);
       break;
     }
   }

@@ -63,12 +63,13 @@ std::uint64_t hash_of(const fs::path& file) {
                                                   : stable_hash(read_file(file));
 }
 
-// The base's files, those that git ignores too, by their last name.
+// A checkout's files by their last name.
 using Places = std::multimap<fs::path, fs::path>;
 
-Places places_in(const fs::path& top) {
+// `others` adds the files that git does not track, those that it ignores too.
+Places places_in(const fs::path& top, bool others) {
   Places places;
-  const auto listing = ask_git(top, {"ls-files", "-z", "--cached", "--others"});
+  const auto listing = ask_git(top, {"ls-files", "-z", "--cached", others ? "--others" : "--"});
   for (const fs::path place : split_at('\0', listing.value_or(""))) {
     places.emplace(place.filename(), place);
   }
@@ -91,14 +92,19 @@ bool sides_differ(const Checkout& base, const Checkout& head, const fs::path& pl
          hash_of(base.top / place) != hash_of(head.top / place);
 }
 
+// Whether an import of `name` could mean this place, and not a module of some other package.
+bool answers_to(const fs::path& name, const fs::path& top, const fs::path& place) {
+  const std::string own = top / place;
+  const std::string folder = own.substr(0, own.size() - name.string().size());
+  return fs::is_regular_file(own) && (place == name || !fs::exists(folder + "__init__.py"));
+}
+
 // It need not have changed itself: it may read or load a file that has.
 bool is_projects_module(const Checkout& base, const Checkout& head, const Places& places,
                         const fs::path& file, const fs::path& name) {
   return std::ranges::any_of(namesakes_of(name, places), [&](const fs::path& place) {
     const fs::path own = head.top / place;
-    const std::string folder = own.string().substr(0, own.string().size() - name.string().size());
-    const bool is_in_other_package = place != name && fs::exists(folder + "__init__.py");
-    return !is_in_other_package && fs::is_regular_file(own) &&
+    return answers_to(name, head.top, place) &&
            (fs::equivalent(own, file) || sides_differ(base, head, place) ||
             (fs::file_size(file) > 0 && hash_of(own) == hash_of(file)));
   });
@@ -110,6 +116,7 @@ Loaded loaded_by(const Suite& suite) {
     all.files.insert(one.loaded.files.begin(), one.loaded.files.end());
     all.files.insert(fs::weakly_canonical(file_of(one.program)));  // it may be static
     all.modules.insert(one.loaded.modules.begin(), one.loaded.modules.end());
+    all.copies.insert(one.loaded.copies.begin(), one.loaded.copies.end());
   }
   return all;
 }
@@ -184,7 +191,7 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
   }
   const Loaded by_base = loaded_by(base_suite);
   const Loaded by_head = loaded_by(head_suite);
-  const Places places = places_in(base.top);
+  const Places places = places_in(base.top, true);
   const auto differs = [&](const fs::path& place) { return sides_differ(base, head, place); };
   const auto is_built = [&](const fs::path& file) {
     return was_written_by(base, file) || was_written_by(head, file);
@@ -209,6 +216,30 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
   });
   return found == by_head.files.end() ? std::nullopt
                                       : std::optional(because(Why::shared_code, found->string()));
+}
+
+// A build may rewrite a module as it installs it, so only a source that is newer counts.
+std::optional<Reason> stale_copy(const Checkout& head, const Suite& head_suite) {
+  const Loaded loaded = loaded_by(head_suite);
+  if (head.top.empty() || loaded.copies.empty()) {
+    return std::nullopt;
+  }
+  const Places places = places_in(head.top, false);
+  for (const fs::path& copy : loaded.copies) {
+    const fs::path& name = loaded.modules.at(copy);
+    auto sources = namesakes_of(name, places);
+    std::erase_if(sources, [&](const auto& place) { return !answers_to(name, head.top, place); });
+    const auto is_copied = [&](const fs::path& place) {
+      return hash_of(head.top / place) == hash_of(copy);
+    };
+    const auto changed = std::ranges::find_if(sources, [&](const fs::path& place) {
+      return fs::last_write_time(head.top / place) > fs::last_write_time(copy);
+    });
+    if (changed != sources.end() && std::ranges::none_of(sources, is_copied)) {
+      return because(Why::stale_copy, copy.string(), changed->string());
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<fs::path> shared_program(const std::vector<Program>& base,

@@ -39,6 +39,10 @@ Program aimed_at(const Worktree& tree, Program program);
 std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
                                   const Checkout& head, const Suite& head_suite);
 
+// Why the head did not run its own code, where it imported a copy that was installed before a
+// change.
+std::optional<Reason> stale_copy(const Checkout& head, const Suite& head_suite);
+
 // A program of the base that is the very file that the head runs.
 std::optional<std::filesystem::path> shared_program(const std::vector<Program>& base,
                                                     const std::vector<Program>& head);

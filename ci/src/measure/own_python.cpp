@@ -13,12 +13,24 @@
 namespace gpugate::measure {
 namespace {
 
-// A word such as /opt/venv/bin/pip: what precedes it, its folder, and its name. By that name alone
-// the shell finds ours, even in ". activate".
+// A word such as /opt/venv/bin/pip or $HOME/venv/bin/pip: what precedes it, its folder, and its
+// name. By that name alone the shell finds ours, even in ". activate".
 const std::regex& python_by_path() {
   static const std::regex word(
-      R"re((^|[\s;&|('"])(/[^\s'"]*)/(python[0-9.]*|pip3?|pytest|activate)(?=[\s;&'"]|$))re");
+      R"re((^|[\s;&|('"])([/~$][^\s'"]*)/(python[0-9.]*|pip3?|pytest|activate)(?=[\s;&'"]|$))re");
   return word;
+}
+
+// That word's folder, as the shell will read it. $PWD is each side's own.
+std::string folder_in(const std::smatch& word) {
+  static const std::regex variable(R"(^(?:~|\$\{?(\w+)\}?))");
+  const std::string folder = word[2];
+  std::smatch start;
+  if (!std::regex_search(folder, start, variable) || start[1] == "PWD") {
+    return folder;
+  }
+  const auto value = environment_value(start[1].matched ? start[1].str() : "HOME");
+  return value ? *value + start.suffix().str() : folder;
 }
 
 bool installs_packages(const std::string& line) {
@@ -51,8 +63,8 @@ OwnPython::OwnPython(const formats::Config& config) {
   for (const std::string& line : lines) {
     if (std::smatch found; named_folder_.empty() &&
                            std::regex_search(line, found, python_by_path()) &&
-                           find_program(found[2].str() + "/python3")) {
-      named_folder_ = found[2];
+                           find_program(folder_in(found) + "/python3")) {
+      named_folder_ = folder_in(found);
     }
   }
 }
@@ -79,7 +91,7 @@ std::string OwnPython::inside(const std::string& shell_line) const {
   std::string rest = shell_line;
   for (std::smatch found; std::regex_search(rest, found, python_by_path()); rest = found.suffix()) {
     line += found.prefix().str() +
-            (found[2] == named_folder_ ? found[1].str() + found[3].str() : found.str());
+            (folder_in(found) == named_folder_ ? found[1].str() + found[3].str() : found.str());
   }
   return line + rest;
 }

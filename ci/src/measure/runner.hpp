@@ -39,8 +39,10 @@ class Runner {
   int run(const Round& round, Experiment& experiment);
   [[nodiscard]] bool fits_budget(const Round& round) const;
 
-  [[nodiscard]] std::optional<Reason> shared_code() const {
-    return measure::shared_code(base_.checkout, base_.suite, head_.checkout, head_.suite);
+  // Why a side did not run its own code, if that was seen.
+  [[nodiscard]] std::optional<Reason> wrong_code() const {
+    const auto shared = shared_code(base_.checkout, base_.suite, head_.checkout, head_.suite);
+    return shared ? shared : stale_copy(head_.checkout, head_.suite);
   }
 
   [[nodiscard]] const Suite& base() const { return base_.suite; }

@@ -42,7 +42,7 @@ namespace gpugate::inline model {
   CODE(build_failed) CODE(tests_failed) CODE(base_failed) CODE(row_in_error) \
   CODE(nothing_measured) CODE(empty_result) CODE(gpu_not_found) CODE(gpu_not_used) \
   CODE(empty_quick_set) CODE(empty_filter) CODE(filter_needs_full) CODE(shared_code) \
-  CODE(stale_default) CODE(shared_module) \
+  CODE(stale_default) CODE(shared_module) CODE(stale_copy) \
   /* Of a run: doubts and notes. */ \
   CODE(base_not_built) CODE(base_not_listed) CODE(same_file) CODE(borrowed_config) \
   CODE(no_cpu_baseline) CODE(record_baseline) CODE(idle_shard) CODE(side_disturbed) \

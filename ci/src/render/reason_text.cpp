@@ -231,7 +231,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case empty_quick_set:
       return {v.in("{}: its filter matches no benchmark")};
     case empty_filter:
-      return {v.in(R"(--filter "{}" matches no benchmark)")};
+      return {v.in(R"(--filter "{}" matches no benchmark)"),
+              "it is matched against full names, which have 65536 where a report shows 2^16"};
     case filter_needs_full:
       return {v.in(R"(--filter "{}" matches no benchmark of the quick set; add --full)")};
 
@@ -243,6 +244,10 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {v.in("both sides imported {}, so a change to it cannot show"),
               "add \"python3 -m pip install --no-deps -e .\" to the config's build, and start "
               "pytest with plain \"python3 -m pytest\". Each side then has its own package"};
+    case stale_copy:
+      return {v.in("the benchmarks imported {}, which was installed before {} changed"),
+              "install the project again, or let the config's build do it with \"python3 -m pip "
+              "install --no-deps -e .\""};
     case unawaited_work:
       return {fmt::format("pytest-benchmark timed only the launches of {}, since nothing there "
                           "waits for the GPU, so a slower kernel cannot show",
