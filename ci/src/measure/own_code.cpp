@@ -92,21 +92,24 @@ bool sides_differ(const Checkout& base, const Checkout& head, const fs::path& pl
          hash_of(base.top / place) != hash_of(head.top / place);
 }
 
-// Whether an import of `name` could mean this place, and not a module of some other package.
-bool answers_to(const fs::path& name, const fs::path& top, const fs::path& place) {
-  const std::string own = top / place;
-  const std::string folder = own.substr(0, own.size() - name.string().size());
-  return fs::is_regular_file(own) && (place == name || !fs::exists(folder + "__init__.py"));
+// The places under `top` that an import of `name` could mean, and no module of some other package.
+std::vector<fs::path> sources_of(const fs::path& name, const fs::path& top, const Places& places) {
+  auto sources = namesakes_of(name, places);
+  std::erase_if(sources, [&](const fs::path& place) {
+    const std::string own = top / place;
+    const std::string folder = own.substr(0, own.size() - name.string().size());
+    return !fs::is_regular_file(own) || (place != name && fs::exists(folder + "__init__.py"));
+  });
+  return sources;
 }
 
 // It need not have changed itself: it may read or load a file that has.
 bool is_projects_module(const Checkout& base, const Checkout& head, const Places& places,
                         const fs::path& file, const fs::path& name) {
-  return std::ranges::any_of(namesakes_of(name, places), [&](const fs::path& place) {
+  return std::ranges::any_of(sources_of(name, head.top, places), [&](const fs::path& place) {
     const fs::path own = head.top / place;
-    return answers_to(name, head.top, place) &&
-           (fs::equivalent(own, file) || sides_differ(base, head, place) ||
-            (fs::file_size(file) > 0 && hash_of(own) == hash_of(file)));
+    return fs::equivalent(own, file) || sides_differ(base, head, place) ||
+           (fs::file_size(file) > 0 && hash_of(own) == hash_of(file));
   });
 }
 
@@ -226,9 +229,7 @@ std::optional<Reason> stale_copy(const Checkout& head, const Suite& head_suite) 
   }
   const Places places = places_in(head.top, false);
   for (const fs::path& copy : loaded.copies) {
-    const fs::path& name = loaded.modules.at(copy);
-    auto sources = namesakes_of(name, places);
-    std::erase_if(sources, [&](const auto& place) { return !answers_to(name, head.top, place); });
+    const auto sources = sources_of(loaded.modules.at(copy), head.top, places);
     const auto is_copied = [&](const fs::path& place) {
       return hash_of(head.top / place) == hash_of(copy);
     };
