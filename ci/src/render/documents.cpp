@@ -16,6 +16,7 @@
 #include "render/figures.hpp"
 #include "render/group_charts.hpp"
 #include "render/grouping.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 #include "render/short_names.hpp"
 #include "render/slow_groups.hpp"

@@ -1,12 +1,11 @@
 #include "render/reason_text.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
 
 #include "render/acceptance_text.hpp"
 #include "render/figures.hpp"
-#include "render/grouping.hpp"
 #include "render/reason_values.hpp"
 #include "support/quantities.hpp"
 
@@ -48,22 +47,6 @@ std::string worsening_headline(const ReasonValues& values) {
       values.number(1) == 1 ? "One metric" : values.count(1, "time or metric", "times and metrics"),
       values.text(0), values.number(1) == 1 ? " " : " most of all, which ",
       change_text(values.number(2)));
-}
-
-// The gate stops at the first slowdowns that it confirms, which may be few of many.
-std::string suspects_text(const Verdict& verdict) {
-  const auto count =
-      static_cast<std::size_t>(std::ranges::count_if(verdict.benchmarks, looks_slower));
-  const bool is_the_subject = verdict.headline.code == Why::rows_undecided &&
-                              ReasonValues({&verdict.headline}).number(1) == 1;
-  if (count == 0 || is_the_subject) {
-    return "";
-  }
-  const bool has_slower =
-      std::ranges::count(verdict.benchmarks, RowOutcome::slower, &RowVerdict::verdict) > 0;
-  return fmt::format("; {}{} slower, but {} not confirmed",
-                     grouped_digits(count) + (has_slower ? " more " : " "),
-                     count == 1 ? "looks" : "look", count == 1 ? "is" : "are");
 }
 
 }  // namespace
@@ -516,29 +499,6 @@ std::string Sentence::prose() const {
 std::string text_of(const Reason& reason) {
   const Sentence sentence = sentence_of({&reason});
   return sentence.command.empty() ? sentence.prose() : sentence.prose() + ' ' + sentence.command;
-}
-
-std::string headline_of(const Verdict& verdict) {
-  if (verdict.headline.empty() || verdict.headline.code == Why::verbatim) {
-    return text_of(verdict.headline);
-  }
-  std::vector<std::string> counts;
-  for (const bool of_metrics : {false, true}) {
-    for (const RowOutcome outcome : reading_order) {
-      std::string name(outcome == RowOutcome::error ? "in error"
-                                                    : outcome_word(outcome, of_metrics));
-      std::ranges::replace(name, '_', ' ');
-      if (const auto count = std::ranges::count_if(verdict.benchmarks, [&](const RowVerdict& row) {
-            return row.verdict == outcome && row.metric.has_value() == of_metrics;
-          })) {
-        counts.push_back((of_metrics ? count_text(count, "metric") : grouped_digits(count)) + ' ' +
-                         name);
-      }
-    }
-  }
-  return text_of(verdict.headline) + suspects_text(verdict) +
-         (counts.empty() ? "." : fmt::format(" ({}).", fmt::join(counts, ", "))) +
-         (verdict.config_changes.empty() ? "" : fmt::format(" {}.", config_heading));
 }
 
 }  // namespace gpugate::render

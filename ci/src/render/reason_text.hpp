@@ -27,7 +27,4 @@ Sentence sentence_of(const std::vector<const Reason*>& alike);
 // The whole sentence, on one line.
 std::string text_of(const Reason& reason);
 
-// The verdict in one sentence, with the counts of its rows.
-std::string headline_of(const Verdict& verdict);
-
 }  // namespace gpugate::render

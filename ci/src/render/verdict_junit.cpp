@@ -12,6 +12,7 @@
 #include "render/digest.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"

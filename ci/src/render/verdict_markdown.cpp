@@ -9,6 +9,7 @@
 #include "render/digest.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
+#include "render/headline.hpp"
 #include "render/markdown_text.hpp"
 #include "render/reason_text.hpp"
 #include "render/short_names.hpp"

@@ -14,6 +14,7 @@
 #include "render/digest.hpp"
 #include "render/figures.hpp"
 #include "render/grouping.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 #include "render/short_names.hpp"
 #include "render/slow_groups.hpp"

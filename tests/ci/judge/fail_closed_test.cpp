@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "judge/simulated_gate.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 
 namespace gpugate::judge {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "judge/simulated_machine.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 #include "texts.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "judge/judge.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/reason_text.hpp"
+#include "render/headline.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

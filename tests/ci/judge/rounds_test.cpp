@@ -5,6 +5,7 @@
 #include "judge/judge.hpp"
 #include "judge/rounds.hpp"
 #include "judge/simulated_gate.hpp"
+#include "render/headline.hpp"
 #include "render/reason_text.hpp"
 #include "texts.hpp"
 
