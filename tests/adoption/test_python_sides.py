@@ -13,7 +13,7 @@ from python_project import (
     PythonProject,
     package,
 )
-from sandbox import commit, run
+from sandbox import commit, git, run
 from team import read_verdict
 
 IMPORT_VERSION = "from waiter import version\n"
@@ -152,6 +152,30 @@ def test_cache(gpugate):
     python_project.check()
     (other,) = set(seen.read_text().splitlines()) - {"/users/cache"}
     assert other.startswith(f"{python_project.root}/.git/gpugate/")
+
+
+@pytest.mark.parametrize("forbidden", ["1", ""])
+def test_a_library_is_compiled_once_and_only_where_python_may_write(project, tmp_path, forbidden):
+    library, log = tmp_path / "library", tmp_path / "compiled"
+    library.mkdir()
+    (library / "heavy.py").write_text("")
+    conftest = f"""import sys
+sys.path.append({str(library)!r})
+def note(event, arguments):
+    if event == "compile" and str(arguments[1]).endswith("heavy.py"):
+        with open({str(log)!r}, "a") as file:
+            print("compiled", file=file)
+sys.addaudithook(note)
+import heavy
+"""
+    project.write({"conftest.py": conftest})
+    configure(project, "python3 -m pytest -k existing", ["pip install --no-index -e ."])
+    project.env |= {"PYTHONDONTWRITEBYTECODE": forbidden, "PYTHONPYCACHEPREFIX": ""}
+    project.check()
+    # The two sides list their rows at the same time.
+    assert len(log.read_text().splitlines()) in (1, 2)
+    assert (library / "__pycache__").exists() == (not forbidden)
+    assert git(project.root, "status", "--porcelain") == ""
 
 
 def test_init_names_files_that_pytest_would_not_find_and_sees_gpu_code(python_project):

@@ -168,7 +168,7 @@ BuiltCommit build_commit(Worktree& tree, const formats::Config& head, const std:
     forget_earlier_build(tree, built.side.has_own_config ? earlier : "");
   }
   share_ignored_files(tree, head, built.notes);
-  const auto python = OwnPython::of_other_commit(config);
+  const auto python = OwnPython::of_other_commit(config, head);
   if (!tree.is_shared()) {
     const Command command{
         .env = aimed_at(tree, Environment{}), .cwd = config.root, .output = output};

@@ -8,10 +8,13 @@
 #include <vector>
 
 #include "measure/drivers/pytest.hpp"
+#include "support/files.hpp"
 #include "support/installation.hpp"
 
 namespace gpugate::measure {
 namespace {
+
+constexpr const char* no_bytecode_variable = "PYTHONDONTWRITEBYTECODE";
 
 // A word such as /opt/venv/bin/pip or $HOME/venv/bin/pip: what precedes it, its folder, and its
 // name. By that name alone the shell finds ours, even in ". activate".
@@ -60,6 +63,10 @@ OwnPython::OwnPython(const formats::Config& config) {
     return;
   }
   folder_ = config.root / ".gpugate/python";
+  // Many container images set this and hold no bytecode, so each process would compile PyTorch.
+  if (!environment_value(no_bytecode_variable).value_or("").empty()) {
+    bytecode_folder_ = config.root / ".gpugate/bytecode";
+  }
   for (const std::string& line : lines) {
     if (std::smatch found; named_folder_.empty() &&
                            std::regex_search(line, found, python_by_path()) &&
@@ -69,8 +76,9 @@ OwnPython::OwnPython(const formats::Config& config) {
   }
 }
 
-OwnPython OwnPython::of_other_commit(const formats::Config& config) {
+OwnPython OwnPython::of_other_commit(const formats::Config& config, const formats::Config& head) {
   OwnPython python(config);
+  python.bytecode_folder_ = OwnPython(head).bytecode_folder_;
   python.has_own_caches_ = true;
   return python;
 }
@@ -83,7 +91,13 @@ std::optional<std::string> OwnPython::make() const {
                                python_package_folder() / "gpugate/own_environment.py", folder_},
                       .cwd = "/"};
   const CommandResult result = run_command(command_of(maker, std::chrono::minutes(5)));
-  return result.ok() ? std::nullopt : std::optional(ending_sentence(maker, result));
+  if (!result.ok()) {
+    return ending_sentence(maker, result);
+  }
+  if (!bytecode_folder_.empty()) {
+    write_file(bytecode_folder_ / ".gitignore", "*\n");
+  }
+  return std::nullopt;
 }
 
 std::string OwnPython::inside(const std::string& shell_line) const {
@@ -104,6 +118,10 @@ Environment OwnPython::inside(Environment env) const {
       env.contains("PATH") ? env.at("PATH") : environment_value("PATH").value_or("/usr/bin:/bin");
   env["PATH"] = (folder_ / "bin").string() + ':' + path;
   env["VIRTUAL_ENV"] = folder_;
+  if (!bytecode_folder_.empty()) {
+    env[no_bytecode_variable] = "";
+    env["PYTHONPYCACHEPREFIX"] = bytecode_folder_;
+  }
   for (const char* cache :
        {"CUPY_CACHE_DIR", "FLASHINFER_WORKSPACE_BASE", "NUMBA_CACHE_DIR", "TILELANG_CACHE_DIR",
         "TORCH_EXTENSIONS_DIR", "TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR", "WARP_CACHE_PATH"}) {

@@ -17,7 +17,8 @@ class OwnPython {
   explicit OwnPython(const formats::Config& config);
 
   // The same for another commit than the user's, which must not share the caches of JIT compilers.
-  static OwnPython of_other_commit(const formats::Config& config);
+  // It does share the head's bytecode, which Python keeps by the full path of each source.
+  static OwnPython of_other_commit(const formats::Config& config, const formats::Config& head);
 
   // Returns why it failed, if it did.
   [[nodiscard]] std::optional<std::string> make() const;
@@ -30,8 +31,9 @@ class OwnPython {
   [[nodiscard]] bool runs_pytest() const { return runs_pytest_; }
 
  private:
-  std::filesystem::path folder_;  // empty where there is none
-  std::string named_folder_;      // of the Python that the config names by its path, if it does
+  std::filesystem::path folder_;           // empty where there is none
+  std::filesystem::path bytecode_folder_;  // empty where Python keeps it beside the sources
+  std::string named_folder_;               // of the Python that the config names by its path, if it does
   bool runs_pytest_ = false;
   bool has_own_caches_ = false;
 };
