@@ -153,6 +153,19 @@ def test_on_a_gpu(gpugate): gpugate.measure(lambda: None)
     assert "on the GPU" in output or "1 passed, 1 skipped" in output
 
 
+@pytest.mark.parametrize("home", ["triton.runtime.cache", "triton.compiler.compiler"])
+def test_triton_hashes_its_files_before_the_first_row(python_project, home):
+    tests = f"""{HEAD}import sys, types
+calls = []
+sys.modules[{home!r}] = types.SimpleNamespace(triton_key=lambda: calls.append(1))
+
+def test_first(gpugate):
+    gpugate.counter("hashed", len(calls))
+    {TIMED}
+"""
+    assert python_project.rows_of_one_run(tests)["test_first"]["hashed"] == 1
+
+
 def test_compare_gives_pytest_benchmarks_own_file_the_names_of_a_check(python_project):
     tests = f"""{HEAD}
 @pytest.mark.parametrize("n", [5])

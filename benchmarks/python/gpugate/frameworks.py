@@ -112,6 +112,13 @@ def peak_bytes_during(run: Callable[[], object]) -> int | None:
     return sum(peaks) if peaks else None
 
 
+def start_compilers() -> None:
+    """Triton hashes its own files before its first launch, which takes half a second."""
+    for home in ("triton.runtime.cache", "triton.compiler.compiler"):  # by its version
+        if hash_files := getattr(sys.modules.get(home), "triton_key", None):
+            hash_files()
+
+
 def release_memory() -> None:
     """Hands back what the frameworks keep for later: other processes wait for the card."""
     for framework in in_use().values():

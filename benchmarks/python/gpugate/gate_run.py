@@ -80,6 +80,7 @@ class GateRun:
             self._result_path.write_text(json.dumps({"context": context, "rows": rows}))
             return (yield)
 
+        frameworks.start_compilers()  # while the processes still run side by side
         sampler.begin_rows()
         self._results = ResultFile(self._result_path, context)
         self._results.add("gpugate/control", machine)
