@@ -154,16 +154,19 @@ def test_on_a_gpu(gpugate): gpugate.measure(lambda: None)
 
 
 @pytest.mark.parametrize("home", ["triton.runtime.cache", "triton.compiler.compiler"])
-def test_triton_hashes_its_files_before_the_first_row(python_project, home):
+def test_triton_hashes_its_files_before_the_card_is_opened(python_project, home):
     tests = f"""{HEAD}import sys, types
+from gpugate import sampler
 calls = []
-sys.modules[{home!r}] = types.SimpleNamespace(triton_key=lambda: calls.append(1))
+sys.modules[{home!r}] = types.SimpleNamespace(triton_key=lambda: calls.append("hash"))
+describe = sampler.describe_machine
+sampler.describe_machine = lambda **keywords: calls.append("open") or describe(**keywords)
 
 def test_first(gpugate):
-    gpugate.counter("hashed", len(calls))
+    gpugate.tag("order", ",".join(calls))
     {TIMED}
 """
-    assert python_project.rows_of_one_run(tests)["test_first"]["hashed"] == 1
+    assert python_project.rows_of_one_run(tests)["test_first"]["label"] == "order=hash,open"
 
 
 def test_compare_gives_pytest_benchmarks_own_file_the_names_of_a_check(python_project):

@@ -68,6 +68,8 @@ class GateRun:
             raise pytest.UsageError(self._problem)
 
         gc.freeze()  # or each collection would go through all that a framework has imported
+        if self._wanted:
+            frameworks.start_compilers()  # side by side: turns begin once the card is open
         machine = sampler.Outcome()
         if any(map(names.uses_fixture, listed)):
             machine = sampler.describe_machine(opens_card=bool(self._wanted))
@@ -80,7 +82,6 @@ class GateRun:
             self._result_path.write_text(json.dumps({"context": context, "rows": rows}))
             return (yield)
 
-        frameworks.start_compilers()  # while the processes still run side by side
         sampler.begin_rows()
         self._results = ResultFile(self._result_path, context)
         self._results.add("gpugate/control", machine)
