@@ -2,7 +2,8 @@
 // TURN_LOG, the log; SIDE, a word for it; FAULT, what goes wrong in the row `second`; ONLY_ONE, a
 // file that only one process can hold; SLOW, which makes the row `plain` take 3% longer;
 // WITHOUT, a row to leave out; SHORT_WORK, the length of a loop of about a microsecond;
-// LONG_SET_UP, which makes each set-up take 0.7 s.
+// LONG_SET_UP, which makes each set-up take 0.7 s; LONG_PLAIN, which makes each run of `plain` take
+// 50 ms; LONG_START, which makes a process take 2 s to start.
 
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
@@ -52,6 +53,7 @@ class Room {
 
 void plain(benchmark::State& state) {
   step("plain run");
+  usleep(variable("LONG_PLAIN").empty() ? 0 : 50'000);
   while (state.KeepRunning()) {
     state.SetIterationTime(variable("SLOW").empty() ? 0.01 : 0.0103);
   }
@@ -81,6 +83,7 @@ const bool registered = [] {
   if (!variable("ONLY_ONE").empty() && !only_one.take()) {
     std::_Exit(7);
   }
+  sleep(variable("LONG_START").empty() ? 0 : 2);
 #ifndef PLAIN_MAIN
   for (const std::string name : {"first", "second", "third"}) {
     if (name != variable("WITHOUT")) {

@@ -206,8 +206,9 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
     Seconds starting{};
     const auto goes_on = [&](int so_far, Seconds last_pair) {
       progress.step();
-      // The rows that a cut leaves undecided would have to start their processes again.
-      const bool saves_time = last_pair * (pairs - plan.cut_after) > starting;
+      // The rows that a cut leaves undecided, about half, take their pairs after all, and have to
+      // start their processes again.
+      const bool saves_time = last_pair * (pairs - plan.cut_after) / 2 > starting;
       if (done + so_far == plan.cut_after && TurnClock::now() > deadline && saves_time) {
         pairs = plan.cut_after;
         count = so_far;

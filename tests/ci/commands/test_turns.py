@@ -59,9 +59,15 @@ def test_only_one_process_works_at_a_time_and_each_function_runs_once_in_each(ri
 
 def test_a_first_round_that_is_late_halfway_goes_on_only_for_rows_that_are_not_sharp(rig):
     rig.configure(processes=10, budget="1ms")
-    verdict = run(rig, "", "", "--filter=plain")
+    verdict = run(rig, "LONG_PLAIN=1", "LONG_PLAIN=1", "--filter=plain")
     assert len(verdict["rows"]["plain"]["head_process_seconds"]) == 5
     assert pairs_in(rig, "base") == pairs_in(rig, "head")
+
+
+def test_a_late_first_round_keeps_pairs_that_were_slow_to_start(rig):
+    rig.configure(processes=6, budget="1ms")
+    verdict = run(rig, "LONG_START=1", "", "--filter=plain")
+    assert len(verdict["rows"]["plain"]["head_process_seconds"]) == 6
 
 
 def test_sides_alternate_by_sample_in_a_random_order_and_warm_their_caches_each_time(rig):
