@@ -167,8 +167,9 @@ class CounterPass {
   void run(CounterBatch waiting) {
     announce("reading the hardware counters of slower rows");
     // A program that takes seconds to start, as one that imports PyTorch does, would get none.
+    // Under the profiler such a process takes about three times as long as its start alone.
     for (const TracedRow& row : waiting.front()) {
-      time_ += 2 * std::max(row.program->start_up - Seconds(1), Seconds{});
+      time_ += 4 * std::max(row.program->start_up - Seconds(1), Seconds{});
     }
     for (Seconds last_batch{}; !waiting.empty() && time_left() > 1.25 * last_batch;) {
       const Seconds before = time_left();
