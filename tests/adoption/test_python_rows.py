@@ -83,7 +83,7 @@ def test_sound(gpugate): {TIMED}
         expect=4,
     )
     for name, message in {
-        "test_wrong": "assert 1 == 2",
+        "test_wrong": "assert 1 == 2 (test_rows.py:5)",
         "test_raises": "ZeroDivisionError",
         "test_idle": "timed nothing",
         "test_twice": "measured twice",

@@ -19,10 +19,13 @@ OUTCOME = pytest.StashKey[sampler.Outcome]()
 
 def _first_error(report: pytest.TestReport | pytest.CollectReport) -> str:
     lines = report.longreprtext.splitlines() or ["it failed"]
-    crash = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
+    crash = getattr(report.longrepr, "reprcrash", None)
     marked = [line[1:] for line in lines if line.startswith("E ")]
-    words = " ".join((crash or " ".join(marked) or lines[-1]).split())
-    return words.split(" + where ")[0][:300]  # pytest goes on to print each operand, tensors too
+    words = " ".join((getattr(crash, "message", "") or " ".join(marked) or lines[-1]).split())
+    words = words.split(" + where ")[0][:300]  # pytest goes on to print each operand, tensors too
+    if crash and (file := Path(crash.path).name) == Path(report.fspath).name:
+        return f"{words} ({file}:{crash.lineno})"
+    return words
 
 
 def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
