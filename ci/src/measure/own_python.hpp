@@ -33,7 +33,7 @@ class OwnPython {
  private:
   std::filesystem::path folder_;           // empty where there is none
   std::filesystem::path bytecode_folder_;  // empty where Python keeps it beside the sources
-  std::string named_folder_;               // of the Python that the config names by its path, if it does
+  std::string named_folder_;               // of the Python that the config names by path, if any
   bool runs_pytest_ = false;
   bool has_own_caches_ = false;
 };
