@@ -1,6 +1,7 @@
 """Each side of a Python project runs its own package, and the user's environment stays."""
 
 import json
+import shutil
 import site
 import sys
 
@@ -101,6 +102,24 @@ def test_a_copy_that_was_installed_before_a_change_is_not_measured_for_it(projec
     (failure,) = read_verdict(project.root / "build/report")["failures"]
     assert "which was installed before src/waiter/core.py changed" in failure
     assert str(environment) in failure
+
+
+def test_an_installed_copy_does_not_stand_in_for_a_deleted_package(project, environment):
+    configure(project, "python3 -m pytest -k existing", ["pip install --no-index -e ."])
+    run(environment / "bin/python3", "-m", "pip", "install", "--no-index", ".", cwd=project.root)
+    project.write({"src/sleeper/core.py": package(3.0)["src/waiter/core.py"]})
+    git(project.root, "rm", "-rq", "src/waiter")
+    shutil.rmtree(project.root / "src/waiter", ignore_errors=True)  # its bytecode
+    (failure,) = project.check(expect=4)["failures"]
+    assert "which was installed before src/waiter/__init__.py changed" in failure
+    assert str(environment) in failure
+
+
+def test_a_deleted_module_that_the_build_now_generates_is_the_heads_own(project):
+    commit(project.root, {"src/waiter/version.py": "", "src/waiter/__init__.py": IMPORT_VERSION})
+    configure(project, "python3 -m pytest -k existing", ["pip install --no-index ."])
+    git(project.root, "rm", "-q", "src/waiter/version.py")
+    assert project.check()["verdict"] == "pass"
 
 
 def test_a_sides_import_hook_wins_over_the_users_copy(project, environment):

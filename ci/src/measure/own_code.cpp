@@ -222,14 +222,21 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
 }
 
 // A build may rewrite a module as it installs it, so only a source that is newer counts.
-std::optional<Reason> stale_copy(const Checkout& head, const Suite& head_suite) {
+std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head,
+                                 const Suite& head_suite) {
   const Loaded loaded = loaded_by(head_suite);
   if (head.top.empty() || loaded.copies.empty()) {
     return std::nullopt;
   }
   const Places places = places_in(head.top, false);
+  const Places base_places = base.top.empty() ? Places{} : places_in(base.top, false);
   for (const fs::path& copy : loaded.copies) {
-    const auto sources = sources_of(loaded.modules.at(copy), head.top, places);
+    const fs::path& name = loaded.modules.at(copy);
+    const auto sources = sources_of(name, head.top, places);
+    if (const auto deleted = sources_of(name, base.top, base_places);
+        sources.empty() && !deleted.empty() && !was_written_by(head, copy)) {
+      return because(Why::stale_copy, copy.string(), deleted.front().string());
+    }
     const auto is_copied = [&](const fs::path& place) {
       return hash_of(head.top / place) == hash_of(copy);
     };

@@ -40,8 +40,9 @@ std::optional<Reason> shared_code(const Checkout& base, const Suite& base_suite,
                                   const Checkout& head, const Suite& head_suite);
 
 // Why the head did not run its own code, where it imported a copy that was installed before a
-// change.
-std::optional<Reason> stale_copy(const Checkout& head, const Suite& head_suite);
+// change. Only a base can show that the change deleted a module.
+std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head,
+                                 const Suite& head_suite);
 
 // A program of the base that is the very file that the head runs.
 std::optional<std::filesystem::path> shared_program(const std::vector<Program>& base,

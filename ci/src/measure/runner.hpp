@@ -42,7 +42,7 @@ class Runner {
   // Why a side did not run its own code, if that was seen.
   [[nodiscard]] std::optional<Reason> wrong_code() const {
     const auto shared = shared_code(base_.checkout, base_.suite, head_.checkout, head_.suite);
-    return shared ? shared : stale_copy(head_.checkout, head_.suite);
+    return shared ? shared : stale_copy(base_.checkout, head_.checkout, head_.suite);
   }
 
   [[nodiscard]] const Suite& base() const { return base_.suite; }
