@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/accept.hpp"
+#include "commands/store/acceptances.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

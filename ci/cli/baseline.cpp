@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/baseline.hpp"
+#include "commands/store/baseline.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

@@ -6,7 +6,7 @@
 
 #include "commands.hpp"
 #include "formats/config/config.hpp"
-#include "render/baseline_text.hpp"
+#include "render/text/text.hpp"
 
 namespace gpugate::cli {
 namespace {

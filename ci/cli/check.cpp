@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/check.hpp"
+#include "commands/check/check.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

@@ -3,11 +3,10 @@
 #include <string>
 
 #include "commands.hpp"
-#include "commands/check.hpp"
+#include "commands/check/check.hpp"
+#include "commands/check/compare.hpp"
 #include "commands/hosting/job.hpp"
-#include "commands/hosting/pre_push.hpp"
 #include "commands/hosting/steps.hpp"
-#include "commands/merge.hpp"
 #include "measure_options.hpp"
 #include "render/render.hpp"
 

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/compare.hpp"
+#include "commands/check/compare.hpp"
 #include "measure_options.hpp"
 #include "render/render.hpp"
 

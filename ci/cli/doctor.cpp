@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "commands.hpp"
-#include "commands/adoption/doctor.hpp"
+#include "commands/adoption/adoption.hpp"
 
 namespace gpugate::cli {
 

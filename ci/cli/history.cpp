@@ -5,10 +5,10 @@
 
 #include "commands.hpp"
 #include "formats/config/config.hpp"
-#include "formats/history_store.hpp"
+#include "formats/stored/history_store.hpp"
 #include "judge/history/changes.hpp"
+#include "render/files/report.hpp"
 #include "render/render.hpp"
-#include "render/report.hpp"
 
 namespace gpugate::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/adoption/init.hpp"
+#include "commands/adoption/adoption.hpp"
 
 namespace gpugate::cli {
 

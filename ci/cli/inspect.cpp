@@ -7,7 +7,7 @@
 
 #include "commands.hpp"
 #include "explain/inspect.hpp"
-#include "render/inspection_text.hpp"
+#include "render/text/text.hpp"
 
 namespace gpugate::cli {
 

@@ -1,9 +1,8 @@
-#include "measure_options.hpp"
-
 #include <fmt/format.h>
 #include <optional>
 
-#include "commands/project.hpp"
+#include "commands/check/project.hpp"
+#include "measure_options.hpp"
 #include "render/render.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"

@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
-#include "commands/check.hpp"
-#include "commands/merge.hpp"
-#include "commands/project.hpp"
+#include "commands/check/check.hpp"
+#include "commands/check/compare.hpp"
+#include "commands/check/project.hpp"
 
 namespace gpugate::cli {
 

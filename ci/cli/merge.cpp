@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/merge.hpp"
+#include "commands/check/compare.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "commands.hpp"
-#include "formats/history_json.hpp"
-#include "formats/verdict_json.hpp"
-#include "render/report.hpp"
+#include "formats/stored/history_json.hpp"
+#include "formats/stored/verdict_json.hpp"
+#include "render/files/report.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 
 namespace gpugate {
 

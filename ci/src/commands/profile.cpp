@@ -1,20 +1,18 @@
 #include "commands/profile.hpp"
 
-#include <unistd.h>
-
 #include <fmt/format.h>
+#include <unistd.h>
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 
-#include "formats/activity_json.hpp"
-#include "render/profile.hpp"
+#include "formats/evidence/activity.hpp"
+#include "render/text/text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
 #include "support/interrupt.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::commands {

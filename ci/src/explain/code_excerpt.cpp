@@ -1,5 +1,3 @@
-#include "explain/code_excerpt.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -12,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "explain/sass.hpp"
 #include "support/kernel_name.hpp"
 #include "support/text.hpp"
 

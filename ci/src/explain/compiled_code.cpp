@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "explain/cuobjdump.hpp"
-#include "formats/evidence_file.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"

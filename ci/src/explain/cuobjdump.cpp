@@ -13,12 +13,11 @@
 #include <vector>
 
 #include "explain/sass.hpp"
-#include "formats/evidence_file.hpp"
-#include "support/cuda_tool.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "support/files.hpp"
+#include "support/installation.hpp"
 #include "support/kernel_name.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
 // The disassembler takes half a second to start, once for each cubin (one source file's code for

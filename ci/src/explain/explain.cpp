@@ -13,8 +13,8 @@
 #include <utility>
 
 #include "explain/cause.hpp"
-#include "explain/code_excerpt.hpp"
 #include "explain/inspect.hpp"
+#include "explain/sass.hpp"
 #include "support/kernel_name.hpp"
 #include "support/quantities.hpp"
 

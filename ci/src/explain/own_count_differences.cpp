@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "explain/cause.hpp"
-#include "model/median.hpp"
+#include "model/statistics.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::explain {

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <utility>
 
-#include "support/stable_hash.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::explain {

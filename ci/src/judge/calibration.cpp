@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "judge/assessment.hpp"
 #include "judge/judge.hpp"
-#include "judge/rounds.hpp"
-#include "judge/row_judgement.hpp"
+#include "judge/rounds/rounds.hpp"
+#include "judge/rows/assessment.hpp"
+#include "judge/rows/row_judgement.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,11 +1,11 @@
-#include "judge/conclude.hpp"
-
 #include <algorithm>
 #include <cstddef>
 #include <map>
 #include <tuple>
 #include <utility>
 #include <variant>
+
+#include "judge/judge.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -9,16 +9,14 @@
 #include <string>
 #include <utility>
 
-#include "judge/assessment.hpp"
-#include "judge/conclude.hpp"
-#include "judge/conditions.hpp"
-#include "judge/excuses.hpp"
-#include "judge/known_failures.hpp"
-#include "judge/pairing.hpp"
+#include "judge/policy/excuses.hpp"
+#include "judge/policy/rules.hpp"
 #include "judge/rebuilt.hpp"
-#include "judge/remarks.hpp"
-#include "judge/rounds.hpp"
-#include "judge/row_judgement.hpp"
+#include "judge/rounds/rounds.hpp"
+#include "judge/rows/assessment.hpp"
+#include "judge/rows/pairing.hpp"
+#include "judge/rows/row_judgement.hpp"
+#include "judge/statistics/conditions.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
+#include "judge/statistics/conditions.hpp"
 #include "model/experiment.hpp"
+#include "model/verdict.hpp"
 
 namespace gpugate::judge {
 
@@ -10,5 +15,18 @@ Verdict judge(const Experiment& experiment);
 
 // Why a run of one side is broken, by its results alone.
 Reasons errors_in(const Side& run);
+
+// Sets `verdict` and `headline` from the rows, failures and doubts.
+void conclude(Verdict& verdict);
+
+// Adds the failures, doubts and notes that concern the whole run, to a verdict that has its rows.
+// `conditions` are those of the whole sides, and unset where one has no process.
+void add_remarks(Verdict& verdict, const Experiment& experiment,
+                 const std::optional<Conditions>& conditions);
+
+// Joins the verdicts of shards and of machine classes. A missing or doubled shard, a row judged
+// twice on one machine class, or parts that measured different commits make the result `broken`.
+// It is the whole that is accepted, so `how_to_accept` stands in for that advice of the parts.
+Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_accept = {});
 
 }  // namespace gpugate::judge

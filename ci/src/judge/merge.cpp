@@ -1,5 +1,3 @@
-#include "judge/merge.hpp"
-
 #include <algorithm>
 #include <cstddef>
 #include <map>
@@ -8,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "judge/conclude.hpp"
-#include "judge/excuses.hpp"
+#include "judge/judge.hpp"
+#include "judge/policy/excuses.hpp"
 
 namespace gpugate::judge {
 namespace {

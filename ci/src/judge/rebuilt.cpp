@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "judge/disturbance.hpp"
-#include "model/median.hpp"
+#include "judge/rows/disturbance.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {

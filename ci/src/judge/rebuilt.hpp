@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "judge/assessment.hpp"
+#include "judge/rows/assessment.hpp"
 
 namespace gpugate::judge {
 

@@ -1,5 +1,3 @@
-#include "judge/remarks.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -7,8 +5,9 @@
 #include <string_view>
 
 #include "judge/constants.hpp"
-#include "judge/disturbance.hpp"
-#include "judge/rules.hpp"
+#include "judge/judge.hpp"
+#include "judge/policy/rules.hpp"
+#include "judge/rows/disturbance.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "measure/runner.hpp"
+#include "measure/run/runner.hpp"
 
 namespace gpugate::measure {
 namespace {

@@ -6,27 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "measure/evidence_pass.hpp"
-#include "measure/host.hpp"
-#include "measure/own_code.hpp"
-#include "measure/program.hpp"
-#include "measure/suite.hpp"
+#include "measure/evidence/evidence.hpp"
+#include "measure/machine/host.hpp"
+#include "measure/suite/suite.hpp"
 #include "support/time.hpp"
+#include "workspace/build.hpp"
+#include "workspace/own_code.hpp"
+#include "workspace/program.hpp"
 
 namespace gpugate::measure {
 
 inline constexpr Seconds default_budget{40};
 inline constexpr Seconds default_timeout{300};
-
-// What to run as one side. A base that is stored, or absent, has no programs.
-struct SidePlan {
-  std::string label;
-  std::string commit;
-  std::vector<Program> programs;
-  std::filesystem::path folder;  // keeps its result files; empty keeps none
-  bool has_own_config = false;   // of a commit: its config promises that the programs exist
-  Checkout checkout;
-};
 
 // How much to measure.
 struct Sampling {
@@ -41,8 +32,8 @@ struct Plan {
   Host host;
   Scope scope;
   Sampling sampling;
-  SidePlan base;
-  SidePlan head;
+  workspace::BuiltSide base;
+  workspace::BuiltSide head;
 
   // What is known beforehand: the policy, the reference and, if it is stored, the base. Where the
   // reference is the same build, the head is run as its own base.
@@ -53,7 +44,7 @@ struct Plan {
 
   // Each of these may be unset. `rebuild` builds the experiment's `baseline_commit` as a base, or
   // returns no programs and says in the experiment why not.
-  std::function<SidePlan(Experiment&)> rebuild;
+  std::function<workspace::BuiltSide(Experiment&)> rebuild;
   std::function<void(Experiment&)> find_reference;  // called once the experiment has its `machine`
 
   CodeReader read_code;  // unset, no evidence is gathered

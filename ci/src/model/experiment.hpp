@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "model/acceptance.hpp"
 #include "model/policy.hpp"
 #include "model/verdict.hpp"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "model/acceptance.hpp"
+#include "model/policy.hpp"
 #include "model/reason.hpp"
 #include "model/results.hpp"
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "model/acceptance.hpp"
 #include "model/metric.hpp"
 #include "model/outcome.hpp"
+#include "model/policy.hpp"
 #include "model/reason.hpp"
 #include "model/results.hpp"
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "render/columns.hpp"
-#include "render/reason_text.hpp"
+#include "render/text/columns.hpp"
+#include "render/wording/reason_text.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 

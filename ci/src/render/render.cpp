@@ -1,16 +1,12 @@
 #include "render/render.hpp"
 
-#include <unistd.h>
-
 #include <fmt/format.h>
+#include <unistd.h>
 #include <array>
 #include <cstdlib>
 
-#include "render/documents.hpp"
-#include "render/history_text.hpp"
-#include "render/verdict_junit.hpp"
-#include "render/verdict_markdown.hpp"
-#include "render/verdict_text.hpp"
+#include "render/files/documents.hpp"
+#include "render/text/text.hpp"
 #include "support/error.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <unistd.h>
-
+#include <filesystem>
 #include <utility>
 
 namespace gpugate::inline support {
@@ -29,6 +29,19 @@ class Descriptor {
 
  private:
   int number_ = -1;
+};
+
+// A lock that any user can take. The kernel lifts it when its holder ends, however it ends.
+class FileLock {
+ public:
+  // Makes the file if need be. Throws `InputError` where it cannot be opened.
+  explicit FileLock(const std::filesystem::path& file);
+
+  bool try_lock();
+  bool try_lock_shared();
+
+ private:
+  Descriptor file_;
 };
 
 }  // namespace gpugate::inline support

@@ -1,16 +1,17 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <random>
+#include <string>
 #include <system_error>
 
 #include "support/descriptor.hpp"
@@ -139,6 +140,22 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
     });
   }
   return paths;
+}
+
+TemporaryFolder::TemporaryFolder() : TemporaryFolder(std::filesystem::temp_directory_path()) {}
+
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
+  std::string name = std::filesystem::absolute(parent / ".gpugate-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError(fmt::format("{}: cannot make a temporary folder there: {}", parent.string(),
+                                 std::generic_category().message(errno)));
+  }
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace gpugate::inline support

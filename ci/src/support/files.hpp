@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/interrupt.hpp"
+
 namespace gpugate::inline support {
 
 // Every function here throws `InputError`, naming the path and the cause.
@@ -29,5 +31,23 @@ std::string shown_path(const std::filesystem::path& path);
 
 // What a folder holds, less hidden entries, in name order with numbers by value: 2 before 10.
 std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder);
+
+// A new private folder that is removed with all it holds, after an interrupt too.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();  // under TMPDIR
+  explicit TemporaryFolder(const std::filesystem::path& parent);
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  TemporaryFolder(TemporaryFolder&&) = delete;
+  TemporaryFolder& operator=(TemporaryFolder&&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }  // absolute
+
+ private:
+  InterruptGuard guard_;
+  std::filesystem::path path_;
+};
 
 }  // namespace gpugate::inline support

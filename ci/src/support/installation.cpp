@@ -1,9 +1,12 @@
 #include "support/installation.hpp"
 
 #include <cstdlib>
+#include <filesystem>
 #include <system_error>
+#include <vector>
 
 #include "support/error.hpp"
+#include "support/subprocess.hpp"
 
 namespace gpugate::inline support {
 
@@ -27,6 +30,29 @@ void offer_package_to_cmake() {
   if (std::error_code absent; std::filesystem::exists(package, absent)) {
     ::setenv("gpugate_ROOT", package.c_str(), 0);
   }
+}
+
+std::optional<std::string> find_cuda_tool(const std::string& name, const std::string& variable) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> candidates{name};
+  if (const auto nvcc = find_program(environment_value("CUDACXX").value_or("nvcc"))) {
+    candidates.push_back(fs::canonical(*nvcc).replace_filename(name));
+  }
+  for (const char* home : {"CUDA_HOME", "CUDA_PATH"}) {
+    if (const auto toolkit = environment_value(home)) {
+      candidates.push_back(fs::path(*toolkit) / "bin" / name);
+    }
+  }
+  candidates.push_back(fs::path("/usr/local/cuda/bin") / name);
+  if (const auto chosen = environment_value(variable); chosen && !chosen->empty()) {
+    candidates = {*chosen};
+  }
+  for (const auto& candidate : candidates) {
+    if (const auto found = find_program(candidate.string())) {
+      return fs::absolute(*found).string();
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace gpugate::inline support

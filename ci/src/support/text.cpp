@@ -1,8 +1,7 @@
 #include "support/text.hpp"
 
-#include <iconv.h>
-
 #include <fmt/format.h>
+#include <iconv.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -102,6 +101,10 @@ std::optional<double> parse_number(std::string_view text) {
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
+}
+
+std::string stable_hash_text(std::string_view text) {
+  return fmt::format("{:016x}", stable_hash(text));
 }
 
 }  // namespace gpugate::inline support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,5 +26,19 @@ std::string excerpt(std::string_view text);
 
 // The whole of `text` as a number, in any locale. "nan" and "inf" count.
 std::optional<double> parse_number(std::string_view text);
+
+inline constexpr std::uint64_t empty_hash = 0xcbf29ce484222325;
+
+// FNV-1a, because std::hash may differ between builds and stored files hold these values. To hash
+// in pieces, pass the hash of what came before.
+constexpr std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = empty_hash) {
+  for (const unsigned char byte : text) {
+    hash = (hash ^ byte) * 0x100000001b3;
+  }
+  return hash;
+}
+
+// As 16 hexadecimal digits.
+std::string stable_hash_text(std::string_view text);
 
 }  // namespace gpugate::inline support

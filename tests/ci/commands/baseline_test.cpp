@@ -2,15 +2,13 @@
 #include <filesystem>
 #include <map>
 
-#include "commands/baseline_store.hpp"
-#include "formats/baseline_file.hpp"
-#include "formats/baseline_folder.hpp"
-#include "formats/results.hpp"
-#include "model/median.hpp"
+#include "commands/store/baseline.hpp"
+#include "formats/results/results.hpp"
+#include "formats/stored/baseline_file.hpp"
+#include "model/statistics.hpp"
 #include "refusal.hpp"
-#include "render/baseline_text.hpp"
+#include "render/text/text.hpp"
 #include "support/files.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::commands {

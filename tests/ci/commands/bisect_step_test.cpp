@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "commands/bisect.hpp"
-#include "judge/bisection.hpp"
+#include "commands/check/bisect.hpp"
+#include "judge/rounds/bisection.hpp"
 
 namespace gpugate::commands {
 namespace {

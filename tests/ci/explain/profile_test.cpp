@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "formats/activity_json.hpp"
-#include "render/profile.hpp"
+#include "formats/evidence/activity.hpp"
+#include "render/text/text.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::explain {

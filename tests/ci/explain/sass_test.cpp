@@ -1,10 +1,9 @@
-#include "explain/sass.hpp"
-
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <vector>
 
-#include "formats/evidence_file.hpp"
+#include "explain/sass.hpp"
+#include "formats/evidence/evidence.hpp"
 
 namespace gpugate::explain {
 namespace {

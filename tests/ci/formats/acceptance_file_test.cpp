@@ -1,9 +1,8 @@
-#include "formats/acceptance_file.hpp"
-
 #include <gmock/gmock.h>
 #include <string>
 #include <utility>
 
+#include "formats/stored/acceptance_file.hpp"
 #include "refusal.hpp"
 
 namespace gpugate::formats {

@@ -1,13 +1,10 @@
-#include "formats/evidence_file.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "example_evidence.hpp"
-#include "formats/evidence_json.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace gpugate::formats {
 namespace {

@@ -5,11 +5,11 @@
 #include <random>
 #include <set>
 
-#include "formats/baseline_file.hpp"
 #include "formats/config/config.hpp"
-#include "formats/json.hpp"
-#include "formats/results.hpp"
+#include "formats/json/json.hpp"
+#include "formats/results/results.hpp"
 #include "formats/samples.hpp"
+#include "formats/stored/baseline_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

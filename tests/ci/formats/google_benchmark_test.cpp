@@ -2,12 +2,12 @@
 #include <gmock/gmock.h>
 #include <tuple>
 
-#include "formats/json.hpp"
-#include "formats/results.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"
-#include "formats/row_names.hpp"
+#include "formats/results/results.hpp"
+#include "formats/results/row_names.hpp"
 #include "formats/samples.hpp"
-#include "support/stable_hash.hpp"
+#include "support/text.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::formats {

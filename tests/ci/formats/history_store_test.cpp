@@ -1,12 +1,10 @@
-#include "formats/history_store.hpp"
-
 #include <gmock/gmock.h>
 #include <chrono>
 #include <thread>
 
+#include "formats/stored/history_store.hpp"
 #include "refusal.hpp"
 #include "support/files.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace gpugate::formats {
 namespace {

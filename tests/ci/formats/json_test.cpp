@@ -1,8 +1,7 @@
-#include "formats/json.hpp"
-
 #include <gmock/gmock.h>
 
-#include "formats/model_json.hpp"
+#include "formats/json/json.hpp"
+#include "formats/json/model_json.hpp"
 #include "refusal.hpp"
 
 namespace gpugate::formats {

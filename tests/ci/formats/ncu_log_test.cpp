@@ -1,10 +1,10 @@
-#include "formats/ncu_log.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <algorithm>
 #include <cstddef>
 #include <string>
+
+#include "formats/evidence/ncu_log.hpp"
 
 namespace gpugate::formats {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "formats/results.hpp"
+#include "formats/results/results.hpp"
 #include "formats/samples.hpp"
 
 namespace gpugate::formats {

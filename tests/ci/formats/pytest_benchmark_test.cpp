@@ -1,8 +1,7 @@
 #include <gmock/gmock.h>
-
 #include <string>
 
-#include "formats/results.hpp"
+#include "formats/results/results.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::formats {

@@ -1,10 +1,9 @@
-#include "formats/row_names.hpp"
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "formats/results/google_benchmark.hpp"
+#include "formats/results/row_names.hpp"
 #include "formats/samples.hpp"
 
 namespace gpugate::formats {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "formats/results.hpp"
+#include "formats/results/results.hpp"
 #include "refusal.hpp"
 
 namespace gpugate::formats {

@@ -1,8 +1,8 @@
-#include "formats/stored_runs.hpp"
-
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 #include <vector>
+
+#include "formats/stored/stored_runs.hpp"
 
 namespace gpugate::formats {
 namespace {

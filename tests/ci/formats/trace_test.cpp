@@ -1,8 +1,8 @@
-#include "formats/trace.hpp"
-
 #include <gtest/gtest.h>
 #include <cstdint>
 #include <map>
+
+#include "formats/evidence/activity.hpp"
 
 namespace gpugate::formats {
 namespace {

@@ -1,10 +1,9 @@
-#include "judge/calibration.hpp"
-
 #include <gmock/gmock.h>
 
+#include "judge/calibration.hpp"
 #include "judge/simulated_machine.hpp"
 #include "render/calibration_text.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 
 namespace gpugate::judge {
 namespace {

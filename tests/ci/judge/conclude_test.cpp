@@ -1,6 +1,6 @@
-#include "judge/conclude.hpp"
-
 #include <gtest/gtest.h>
+
+#include "judge/judge.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,11 +1,10 @@
-#include "judge/conditions.hpp"
-
 #include <gmock/gmock.h>
 #include <chrono>
 
 #include "judge/judge.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/reason_text.hpp"
+#include "judge/statistics/conditions.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

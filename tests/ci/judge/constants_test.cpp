@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "judge/difference.hpp"
-#include "judge/disturbance.hpp"
 #include "judge/judge.hpp"
-#include "judge/rounds.hpp"
+#include "judge/rounds/rounds.hpp"
+#include "judge/rows/disturbance.hpp"
 #include "judge/simulated_machine.hpp"
+#include "judge/statistics/difference.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,11 +1,9 @@
-#include "judge/difference.hpp"
-
 #include <gtest/gtest.h>
 #include <cmath>
 #include <vector>
 
-#include "judge/quantile.hpp"
-#include "model/median.hpp"
+#include "judge/statistics/difference.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,11 +1,10 @@
-#include "judge/disturbance.hpp"
-
 #include <gmock/gmock.h>
 #include <span>
 
 #include "judge/judge.hpp"
+#include "judge/rows/disturbance.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

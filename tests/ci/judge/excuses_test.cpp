@@ -1,13 +1,11 @@
-#include "judge/excuses.hpp"
-
 #include <gmock/gmock.h>
 #include <utility>
 #include <vector>
 
 #include "judge/judge.hpp"
-#include "judge/merge.hpp"
+#include "judge/policy/acceptances.hpp"
+#include "judge/policy/excuses.hpp"
 #include "judge/simulated_machine.hpp"
-#include "judge/slowdowns.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,11 +1,9 @@
 #include <gmock/gmock.h>
-
 #include <array>
 #include <cmath>
 
 #include "judge/simulated_gate.hpp"
-#include "render/headline.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -1,12 +1,11 @@
-#include "judge/history/changes.hpp"
-
 #include <gmock/gmock.h>
 #include <algorithm>
 #include <functional>
 #include <ranges>
 
+#include "judge/history/changes.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

@@ -1,11 +1,9 @@
-#include "judge/judge.hpp"
-
 #include <gmock/gmock.h>
 #include <cmath>
 
+#include "judge/judge.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/headline.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

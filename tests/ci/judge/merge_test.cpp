@@ -1,10 +1,8 @@
-#include "judge/merge.hpp"
-
 #include <gmock/gmock.h>
 
 #include "judge/judge.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/headline.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

@@ -1,11 +1,10 @@
-#include "judge/metrics.hpp"
-
 #include <gmock/gmock.h>
 #include <functional>
 #include <random>
 
 #include "judge/history/changes.hpp"
 #include "judge/judge.hpp"
+#include "judge/rows/metrics.hpp"
 #include "judge/simulated_gate.hpp"
 
 namespace gpugate::judge {

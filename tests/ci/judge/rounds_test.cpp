@@ -3,10 +3,9 @@
 #include <functional>
 
 #include "judge/judge.hpp"
-#include "judge/rounds.hpp"
+#include "judge/rounds/rounds.hpp"
 #include "judge/simulated_gate.hpp"
-#include "render/headline.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

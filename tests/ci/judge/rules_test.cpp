@@ -1,12 +1,10 @@
-#include "judge/rules.hpp"
-
 #include <gmock/gmock.h>
 #include <chrono>
 
 #include "judge/judge.hpp"
+#include "judge/policy/rules.hpp"
 #include "judge/simulated_machine.hpp"
-#include "render/headline.hpp"
-#include "render/reason_text.hpp"
+#include "render/wording/reason_text.hpp"
 #include "texts.hpp"
 
 namespace gpugate::judge {

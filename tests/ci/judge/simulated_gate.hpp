@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "judge/rounds.hpp"
+#include "judge/rounds/rounds.hpp"
 #include "judge/simulated_machine.hpp"
 
 namespace gpugate::judge {

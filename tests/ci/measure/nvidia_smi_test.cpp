@@ -1,14 +1,12 @@
-#include "measure/nvidia_smi.hpp"
-
 #include <gtest/gtest.h>
 #include <algorithm>
 #include <cstdlib>
 #include <iterator>
 
+#include "measure/machine/nvidia_smi.hpp"
 #include "support/files.hpp"
-#include "support/stable_hash.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::measure {
 namespace {

@@ -1,9 +1,9 @@
-#include "measure/sample_budget.hpp"
-
 #include <gtest/gtest.h>
 #include <random>
 #include <string>
 #include <vector>
+
+#include "measure/run/sample_budget.hpp"
 
 namespace gpugate::measure {
 namespace {

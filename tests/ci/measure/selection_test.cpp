@@ -1,11 +1,10 @@
-#include "measure/selection.hpp"
-
 #include <gtest/gtest.h>
 #include <algorithm>
 #include <iterator>
 #include <random>
 #include <set>
 
+#include "measure/suite/selection.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::measure {

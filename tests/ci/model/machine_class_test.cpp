@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "model/fingerprint.hpp"
-#include "support/stable_hash.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::model {
 namespace {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "render/markdown_text.hpp"
+#include "render/files/documents.hpp"
+#include "render/files/markdown_text.hpp"
 #include "render/render.hpp"
 #include "render/sample_verdict.hpp"
-#include "render/verdict_markdown.hpp"
 
 namespace gpugate::render {
 namespace {

@@ -1,12 +1,10 @@
-#include "render/report.hpp"
-
 #include <gmock/gmock.h>
 #include <cstdlib>
 
+#include "render/files/report.hpp"
 #include "render/sample_verdict.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace gpugate::render {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "render/grouping.hpp"
+#include "render/wording/grouping.hpp"
 
 namespace gpugate::render {
 

@@ -1,12 +1,11 @@
-#include "render/short_names.hpp"
-
 #include <gmock/gmock.h>
 #include <string>
 
-#include "render/acceptance_text.hpp"
-#include "render/columns.hpp"
 #include "render/render.hpp"
 #include "render/sample_verdict.hpp"
+#include "render/text/columns.hpp"
+#include "render/text/text.hpp"
+#include "render/wording/short_names.hpp"
 
 namespace gpugate::render {
 namespace {

@@ -1,5 +1,3 @@
-#include "render/slow_groups.hpp"
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <algorithm>
@@ -11,10 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "render/group_charts.hpp"
+#include "render/groups/group_charts.hpp"
+#include "render/groups/slow_groups.hpp"
 #include "render/render.hpp"
 #include "render/sample_verdict.hpp"
-#include "render/short_names.hpp"
+#include "render/wording/short_names.hpp"
 
 namespace gpugate::render {
 namespace {

@@ -3,10 +3,10 @@
 #include <random>
 #include <sstream>
 
-#include "render/columns.hpp"
-#include "render/reason_text.hpp"
 #include "render/render.hpp"
 #include "render/sample_verdict.hpp"
+#include "render/text/columns.hpp"
+#include "render/wording/reason_text.hpp"
 #include "support/error.hpp"
 #include "support/shell.hpp"
 #include "support/subprocess.hpp"

@@ -2,13 +2,12 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "formats/history_json.hpp"
-#include "formats/verdict_json.hpp"
-#include "render/documents.hpp"
+#include "formats/stored/history_json.hpp"
+#include "formats/stored/verdict_json.hpp"
+#include "render/files/documents.hpp"
 #include "render/sample_verdict.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace gpugate::render {
 namespace {

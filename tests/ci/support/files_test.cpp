@@ -1,14 +1,11 @@
-#include "support/files.hpp"
-
-#include <sys/resource.h>
-
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <csignal>
 #include <filesystem>
 #include <iterator>
 
 #include "refusal.hpp"
-#include "support/temporary_folder.hpp"
+#include "support/files.hpp"
 
 namespace gpugate::support {
 namespace {

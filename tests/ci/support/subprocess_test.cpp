@@ -1,13 +1,12 @@
-#include "support/subprocess.hpp"
-
 #include <gtest/gtest.h>
 #include <chrono>
 #include <csignal>
 #include <filesystem>
 
-#include "support/file_lock.hpp"
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
 #include "support/shell.hpp"
-#include "support/temporary_folder.hpp"
+#include "support/subprocess.hpp"
 
 namespace gpugate::support {
 namespace {

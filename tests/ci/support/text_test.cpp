@@ -5,7 +5,6 @@
 #include "refusal.hpp"
 #include "support/files.hpp"
 #include "support/shell.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
 

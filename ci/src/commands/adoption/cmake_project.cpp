@@ -1,5 +1,3 @@
-#include "commands/adoption/cmake_project.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
@@ -7,7 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "formats/json.hpp"
+#include "commands/adoption/first_config.hpp"
+#include "formats/json/json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"

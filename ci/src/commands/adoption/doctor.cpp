@@ -1,5 +1,3 @@
-#include "commands/adoption/doctor.hpp"
-
 #include <fmt/format.h>
 #include <chrono>
 #include <filesystem>
@@ -7,11 +5,12 @@
 #include <sstream>
 #include <vector>
 
+#include "commands/adoption/adoption.hpp"
 #include "explain/cuobjdump.hpp"
 #include "formats/config/config.hpp"
-#include "measure/ncu.hpp"
-#include "measure/nvidia_smi.hpp"
-#include "render/python.hpp"
+#include "measure/evidence/ncu.hpp"
+#include "measure/machine/nvidia_smi.hpp"
+#include "render/files/report.hpp"
 #include "support/error.hpp"
 #include "support/installation.hpp"
 #include "support/quantities.hpp"

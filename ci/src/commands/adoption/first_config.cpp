@@ -4,8 +4,6 @@
 #include <yaml-cpp/yaml.h>
 #include <utility>
 
-#include "commands/adoption/cmake_project.hpp"
-#include "commands/adoption/python_project.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/progress.hpp"

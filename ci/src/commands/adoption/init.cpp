@@ -1,5 +1,3 @@
-#include "commands/adoption/init.hpp"
-
 #include <fmt/format.h>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/replace.hpp>
@@ -7,6 +5,7 @@
 #include <ostream>
 #include <sstream>
 
+#include "commands/adoption/adoption.hpp"
 #include "commands/adoption/first_config.hpp"
 #include "formats/config/config.hpp"
 #include "support/error.hpp"

@@ -1,5 +1,3 @@
-#include "commands/adoption/python_project.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
@@ -12,13 +10,14 @@
 #include <utility>
 #include <vector>
 
+#include "commands/adoption/first_config.hpp"
 #include "formats/config/config.hpp"
-#include "measure/own_python.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/quantities.hpp"
 #include "support/shell.hpp"
 #include "support/subprocess.hpp"
+#include "workspace/own_python.hpp"
 
 namespace gpugate::commands {
 namespace {
@@ -136,7 +135,7 @@ std::string install_line(const std::filesystem::path& root) {
                                   : " -e .";
   const std::array<std::string, 3> lines{pip + " --no-build-isolation" + project, pip + project,
                                          "uv pip install --quiet --no-deps" + project};
-  const measure::OwnPython python({.root = root, .build = {lines.front()}});
+  const workspace::OwnPython python({.root = root, .build = {lines.front()}});
   if (const auto problem = python.make()) {
     throw InputError(*problem);
   }

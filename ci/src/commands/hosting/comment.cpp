@@ -1,5 +1,3 @@
-#include "commands/hosting/comment.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -7,7 +5,8 @@
 #include <sstream>
 
 #include "commands/hosting/http.hpp"
-#include "formats/json.hpp"
+#include "commands/hosting/remote.hpp"
+#include "formats/json/json.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

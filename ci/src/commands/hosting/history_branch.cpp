@@ -1,5 +1,3 @@
-#include "commands/hosting/history_branch.hpp"
-
 #include <fmt/format.h>
 #include <chrono>
 #include <random>
@@ -8,11 +6,10 @@
 #include <vector>
 
 #include "commands/hosting/remote.hpp"
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 
 namespace gpugate::commands {
 namespace {

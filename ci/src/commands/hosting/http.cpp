@@ -6,7 +6,6 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::commands {

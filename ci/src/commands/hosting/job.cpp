@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "support/git.hpp"
 #include "support/subprocess.hpp"
 #include "support/text.hpp"

@@ -1,5 +1,3 @@
-#include "commands/hosting/pre_push.hpp"
-
 #include <iostream>
 #include <sstream>
 

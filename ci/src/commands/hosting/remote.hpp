@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -33,5 +34,19 @@ std::string fetch_merge_base(const Job& job);
 // Throws `InputError` unless HEAD is one of the default branch's own commits. GitHub starts a job
 // for that branch on a comment or a schedule too, whatever the job then checks out.
 void require_default_branch(const Job& job);
+
+// A history store kept on a branch of the job's remote. Neither function touches the checkout's
+// files, index or refs. Both refuse a branch that they did not start, and throw `InputError`.
+
+// Copies the branch's files into the store. Returns false where there is no such branch yet.
+bool pull_history(const Job& job, const std::string& branch, const std::filesystem::path& store);
+
+// Adds the store's files to the branch, and removes none. Jobs may push side by side. Returns
+// false where the branch has them all.
+bool push_history(const Job& job, const std::string& branch, const std::filesystem::path& store);
+
+// Puts `markdown` in the one comment called `name` on the job's pull or merge request: a new
+// comment the first time, the same one from then on. Throws an `InputError` on any failure.
+void post_comment(const Job& job, const std::string& name, const std::string& markdown);
 
 }  // namespace gpugate::commands

@@ -8,8 +8,6 @@
 #include <iostream>
 #include <random>
 
-#include "commands/hosting/comment.hpp"
-#include "commands/hosting/history_branch.hpp"
 #include "commands/hosting/remote.hpp"
 #include "render/render.hpp"
 #include "support/error.hpp"

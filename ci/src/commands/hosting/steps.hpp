@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <iosfwd>
 #include <string>
 
-#include "commands/check.hpp"
+#include "commands/check/check.hpp"
 #include "commands/hosting/job.hpp"
 
 namespace gpugate::commands {
@@ -33,5 +34,11 @@ void publish_in_job(const StepOptions& options);
 
 void pull_history_step(const Job& job, const StepOptions& options);
 void push_history_step(const Job& job, const StepOptions& options);
+
+// Reads the lines that git gives a pre-push hook, checks the branch that is checked out if it is
+// among them, and returns the hook's exit code. The base is the last of its commits that the
+// remote's default branch has.
+int check_push(std::istream& updates, const std::string& remote, bool fail_inconclusive,
+               CheckOptions check);
 
 }  // namespace gpugate::commands

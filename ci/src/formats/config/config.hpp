@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/policy.hpp"
+#include "model/reason.hpp"
 
 namespace gpugate::formats {
 
@@ -51,5 +52,8 @@ Config read_config(const std::filesystem::path& file);
 
 // The same for the text of `file`, which need not exist.
 Config parse_config(const std::string& text, const std::filesystem::path& file);
+
+// How the head's config differs from the base's, in all that can bear on the verdict.
+Reasons config_changes(const Config& base, const Config& head);
 
 }  // namespace gpugate::formats

@@ -1,5 +1,3 @@
-#include "formats/config/config_changes.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -7,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/config/config.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::formats {

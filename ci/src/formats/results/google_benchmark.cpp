@@ -9,8 +9,8 @@
 #include <tuple>
 #include <utility>
 
-#include "formats/row_names.hpp"
-#include "model/median.hpp"
+#include "formats/results/row_names.hpp"
+#include "model/statistics.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"

@@ -10,7 +10,6 @@
 #include "formats/results/csv.hpp"
 #include "formats/results/google_benchmark.hpp"
 #include "formats/results/readers.hpp"
-#include "formats/results/result_text.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"

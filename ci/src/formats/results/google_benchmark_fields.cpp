@@ -6,7 +6,6 @@
 #include "formats/results/google_benchmark.hpp"
 #include "support/error.hpp"
 #include "support/quantities.hpp"
-#include "support/stable_hash.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::formats {

@@ -8,11 +8,10 @@
 #include <string>
 #include <utility>
 
-#include "formats/json.hpp"
-#include "formats/json_scan.hpp"
+#include "formats/json/json.hpp"
+#include "formats/json/json_scan.hpp"
 #include "formats/results/google_benchmark.hpp"
 #include "formats/results/readers.hpp"
-#include "formats/results/result_text.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::formats {

@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "formats/results.hpp"
 #include "formats/results/google_benchmark.hpp"
+#include "formats/results/results.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::formats {

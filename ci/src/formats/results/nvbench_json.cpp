@@ -13,13 +13,11 @@
 #include <utility>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"
 #include "formats/results/nvbench.hpp"
-#include "formats/results/nvbench_summaries.hpp"
 #include "formats/results/readers.hpp"
-#include "formats/results/result_text.hpp"
-#include "formats/row_names.hpp"
+#include "formats/results/row_names.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"

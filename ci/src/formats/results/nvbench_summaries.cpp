@@ -1,5 +1,3 @@
-#include "formats/results/nvbench_summaries.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include <optional>
 #include <string_view>
 
+#include "formats/results/nvbench.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::formats {

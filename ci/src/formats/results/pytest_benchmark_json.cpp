@@ -8,10 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"
 #include "formats/results/readers.hpp"
-#include "formats/results/result_text.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::formats {

@@ -1,9 +1,8 @@
-#include "formats/results/result_text.hpp"
-
 #include <fmt/format.h>
 #include <cstddef>
 #include <utility>
 
+#include "formats/results/readers.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::formats {

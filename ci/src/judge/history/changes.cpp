@@ -12,16 +12,16 @@
 #include <tuple>
 #include <utility>
 
-#include "judge/accepted_rows.hpp"
-#include "judge/conditions.hpp"
 #include "judge/history/row_history.hpp"
 #include "judge/history/shifts.hpp"
 #include "judge/history/track.hpp"
-#include "judge/interval.hpp"
-#include "judge/metrics.hpp"
-#include "judge/observation.hpp"
-#include "judge/rules.hpp"
-#include "model/median.hpp"
+#include "judge/policy/acceptances.hpp"
+#include "judge/policy/rules.hpp"
+#include "judge/rows/metrics.hpp"
+#include "judge/statistics/conditions.hpp"
+#include "judge/statistics/interval.hpp"
+#include "judge/statistics/observation.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "judge/pairing.hpp"
-#include "model/median.hpp"
+#include "judge/rows/pairing.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {

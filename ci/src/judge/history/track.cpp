@@ -6,10 +6,10 @@
 #include <span>
 #include <utility>
 
-#include "judge/conditions.hpp"
 #include "judge/constants.hpp"
-#include "judge/interval.hpp"
-#include "model/median.hpp"
+#include "judge/statistics/conditions.hpp"
+#include "judge/statistics/interval.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "judge/bisection.hpp"
-#include "judge/observation.hpp"
+#include "judge/rounds/bisection.hpp"
+#include "judge/statistics/observation.hpp"
 
 namespace gpugate::judge {
 

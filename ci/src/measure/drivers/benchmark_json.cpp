@@ -9,9 +9,9 @@
 #include <system_error>
 #include <utility>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"
-#include "formats/row_names.hpp"
+#include "formats/results/row_names.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

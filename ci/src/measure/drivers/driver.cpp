@@ -1,15 +1,13 @@
 #include "measure/drivers/driver.hpp"
 
 #include <unistd.h>
-
 #include <array>
 #include <chrono>
 #include <climits>
 
-#include "measure/drivers/google_benchmark.hpp"
-#include "measure/drivers/nvbench/listing.hpp"
-#include "measure/drivers/pytest.hpp"
+#include "measure/drivers/kinds.hpp"
 #include "support/files.hpp"
+#include "workspace/own_python.hpp"
 
 namespace gpugate::measure {
 
@@ -17,7 +15,7 @@ namespace gpugate::measure {
 // Benchmark's question comes first, because a main of the user's may ignore any other flag and run
 // every benchmark. NVBench and pytest refuse each flag that they do not know.
 Listing list_rows(const Program& program, Seconds timeout) {
-  if (names_pytest(program.argv)) {
+  if (workspace::names_pytest(program.argv)) {
     return list_tests(program, timeout);
   }
   const CommandResult answer = run_command(listing_command(program, timeout));

@@ -10,12 +10,14 @@
 #include <string>
 #include <vector>
 
-#include "measure/program.hpp"
 #include "model/results.hpp"
 #include "support/subprocess.hpp"
 #include "support/time.hpp"
+#include "workspace/program.hpp"
 
 namespace gpugate::measure {
+
+using workspace::Program;
 
 class Driver;
 

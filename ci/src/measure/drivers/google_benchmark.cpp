@@ -1,5 +1,3 @@
-#include "measure/drivers/google_benchmark.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cctype>
@@ -13,14 +11,15 @@
 #include <utility>
 #include <vector>
 
-#include "formats/row_names.hpp"
+#include "formats/results/row_names.hpp"
 #include "measure/drivers/benchmark_json.hpp"
-#include "measure/program.hpp"
-#include "measure/selection.hpp"
+#include "measure/drivers/kinds.hpp"
+#include "measure/suite/selection.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
+#include "workspace/program.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -147,7 +146,7 @@ class GoogleBenchmark final : public BenchmarkJsonDriver {
 Command listing_command(const Program& program, Seconds timeout) {
   Command command = command_of(program, timeout);
   command.argv.emplace_back("--benchmark_list_tests=true");
-  command.env[turns_variable] = "list";
+  command.env[workspace::turns_variable] = "list";
   command.kept_bytes = 64 * mebibyte;
   return command;
 }

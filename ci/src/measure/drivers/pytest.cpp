@@ -1,5 +1,3 @@
-#include "measure/drivers/pytest.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -7,27 +5,18 @@
 #include <memory>
 #include <utility>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"
-#include "formats/row_names.hpp"
+#include "formats/results/row_names.hpp"
 #include "measure/drivers/benchmark_json.hpp"
+#include "measure/drivers/kinds.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
-#include "support/temporary_folder.hpp"
 #include "support/text.hpp"
-
-// The plugin in benchmarks/python does the work inside pytest. It comes from this installation, so
-// the project need not have it, and both sides are measured by the same code.
+#include "workspace/own_python.hpp"
 
 namespace gpugate::measure {
 namespace {
-
-void put_first(Command& command, const std::string& name, const std::string& entry,
-               char separator) {
-  const std::string rest =
-      command.env.contains(name) ? command.env.at(name) : environment_value(name).value_or("");
-  command.env[name] = rest.empty() ? entry : entry + separator + rest;
-}
 
 // With no benchmarks, the plugin writes their list.
 Command with_plugin(const Program& program, const RunRequest& request) {
@@ -39,7 +28,7 @@ Command with_plugin(const Program& program, const RunRequest& request) {
                                        {"row_seconds", row_time.count()}}));
   Command command = command_of(program, request.timeout);
   command.env["GPUGATE_PYTEST_REQUEST"] = file;
-  add_pytest_plugin(command);
+  workspace::add_pytest_plugin(command);
   return command;
 }
 
@@ -53,17 +42,6 @@ class Pytest final : public BenchmarkJsonDriver {
 };
 
 }  // namespace
-
-void add_pytest_plugin(Command& command) {
-  put_first(command, "PYTHONPATH", python_package_folder(), ':');
-  put_first(command, "PYTEST_PLUGINS", "gpugate.plugin", ',');
-}
-
-bool names_pytest(const std::vector<std::string>& argv) {
-  return std::ranges::any_of(argv, [](const std::filesystem::path& word) {
-    return word.filename() == "pytest" || word.filename() == "py.test";
-  });
-}
 
 bool is_refusal_of_pytest(const CommandResult& answer) {
   return answer.err.find("unrecognized arguments: --benchmark_list_tests") != std::string::npos &&

@@ -1,5 +1,3 @@
-#include "measure/drivers/nvbench/listing.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -8,8 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "formats/json.hpp"
-#include "formats/json_scan.hpp"
+#include "formats/json/json.hpp"
+#include "formats/json/json_scan.hpp"
+#include "measure/drivers/kinds.hpp"
 #include "measure/drivers/nvbench/command_line.hpp"
 #include "measure/drivers/nvbench/nvbench_driver.hpp"
 #include "support/error.hpp"

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "formats/json.hpp"
+#include "formats/json/json.hpp"
 #include "formats/results/nvbench.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"

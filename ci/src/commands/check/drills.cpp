@@ -1,0 +1,291 @@
+#include "commands/check/drills.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <iterator>
+#include <numeric>
+#include <sstream>
+#include <tuple>
+
+#include "commands/check/publish.hpp"
+#include "explain/explain.hpp"
+#include "formats/stored/experiment_file.hpp"
+#include "judge/judge.hpp"
+#include "measure/machine/host.hpp"
+#include "measure/measure.hpp"
+#include "render/files/documents.hpp"
+#include "render/wording/reason_text.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+#include "support/quantities.hpp"
+#include "support/text.hpp"
+
+namespace gpugate::commands {
+namespace {
+
+constexpr const char* drill_variable = "GPUGATE_DRILL";
+
+std::string default_drill_program(const formats::Config& config) {
+  const auto folder = config.root / "build/bin";
+  if (std::filesystem::is_directory(folder)) {
+    for (const auto& file : list_folder(folder)) {
+      if (file.string().ends_with("_drills")) {
+        return file;
+      }
+    }
+  }
+  throw InputError(fmt::format("{} holds no program named *_drills; build one, or name another",
+                               shown_path(folder)));
+}
+
+std::vector<Drill> drills_of(const workspace::Program& program, const Project& project) {
+  Command command = workspace::command_of(program, project.plan.sampling.timeout);
+  command.argv.emplace_back("--list-drills");
+  const auto result = run_command(command);
+  if (!result.ok()) {
+    throw InputError("cannot list the drills: " + workspace::ending_sentence(program, result));
+  }
+  return parse_drills(result.out, program.argv.front());
+}
+
+// Healthy against healthy, over every row that the drills touch.
+Drill unchanged_drill(const std::vector<Drill>& drills, int number) {
+  std::string filter;
+  for (const auto& drill : drills) {
+    filter +=
+        fmt::format("{}({})", filter.empty() ? "" : "|", drill.filter.empty() ? "." : drill.filter);
+  }
+  return {.name = fmt::format("unchanged-{}", number), .expected = Outcome::pass, .filter = filter};
+}
+
+// Each once, and the likeliest of a row first.
+std::vector<std::string> causes_in(const Verdict& verdict) {
+  std::vector<std::string> causes;
+  for (const auto& row : verdict.benchmarks) {
+    for (const auto& cause : row.causes) {
+      if (std::ranges::count(causes, cause) == 0) {
+        causes.push_back(cause);
+      }
+    }
+  }
+  return causes;
+}
+
+std::string row_lines(const Verdict& verdict) {
+  std::string text;
+  const auto worst = std::ranges::max_element(verdict.benchmarks, {}, &RowVerdict::change);
+  for (const auto& row : verdict.benchmarks) {
+    if (!blocks(row.verdict) && (&row != &*worst || !row.change)) {
+      continue;
+    }
+    text += fmt::format("    {} {}", printable(row.name), to_string(row.verdict));
+    if (row.change && row.low && row.high) {
+      text += fmt::format(" {} ({} to {})", change_text(*row.change), change_text(*row.low),
+                          change_text(*row.high));
+    }
+    const bool needs_reason = row.verdict != RowOutcome::slower && !row.reason.empty();
+    text += needs_reason ? fmt::format(": {}\n", printable(render::text_of(row.reason))) : "\n";
+  }
+  for (const auto* sentences : {&verdict.failures, &verdict.doubts}) {
+    for (const auto& sentence : *sentences) {
+      text += fmt::format("    {}\n", printable(render::text_of(sentence)));
+    }
+  }
+  return text;
+}
+
+// Prints how the drill went: `pass` where it went as it should, `inconclusive` where it was
+// skipped.
+Outcome report_drill(const Drill& drill, const Experiment& experiment, const Verdict& verdict,
+                     Seconds spent) {
+  const bool healthy = drill.expected == Outcome::pass;
+  const auto& rows = verdict.benchmarks;
+  if (!rows.empty() &&
+      std::ranges::count(rows, RowOutcome::skipped, &RowVerdict::verdict) == std::ssize(rows)) {
+    std::cout << fmt::format("{:<8}{}: {}\n", "skipped", printable(drill.name),
+                             printable(render::text_of(rows.front().reason)));
+    return Outcome::inconclusive;
+  }
+  const auto causes = causes_in(verdict);
+  const bool was_counted =
+      std::ranges::any_of(experiment.head.evidence.traces,
+                          [](const auto& row) { return !row.second.counters.empty(); });
+  const bool has_counted_cause = !drill.counted_cause.empty();
+  const std::string& expected_cause =
+      has_counted_cause && was_counted ? drill.counted_cause : drill.cause;
+  const bool right_cause = healthy ? causes.empty()
+                                   : expected_cause.empty() ||
+                                         std::ranges::any_of(causes, [&](const std::string& cause) {
+                                           return cause.find(expected_cause) != std::string::npos;
+                                         });
+  // A broken healthy side, or a faulty one that will not even list its rows, proves nothing.
+  const bool is_fair =
+      judge::errors_in(experiment.base).empty() && !experiment.head.processes.empty();
+  const bool right_verdict = is_fair && verdict.verdict == drill.expected;
+  const char* word =
+      healthy ? (right_verdict ? "quiet" : "ALARM") : (right_verdict ? "caught" : "MISSED");
+  std::cout << fmt::format("{:<8}{}: {}{} in {:.1f} s\n", word, printable(drill.name),
+                           to_string(verdict.verdict),
+                           right_verdict ? ""
+                           : is_fair     ? fmt::format(", not {},", to_string(drill.expected))
+                                         : ", but not by the fault,",
+                           spent.count())
+            << row_lines(verdict);
+  for (const auto& cause : causes) {
+    std::cout << fmt::format("    cause: {}\n", printable(cause));
+  }
+  if (!expected_cause.empty()) {
+    std::cout << fmt::format("    the expected cause, \"{}\", was {}\n", printable(expected_cause),
+                             right_cause ? "named" : "NOT named");
+  }
+  const bool needs_notes = !right_verdict || !right_cause || (has_counted_cause && !was_counted);
+  for (const auto& note : needs_notes ? verdict.notes : Reasons{}) {
+    std::cout << fmt::format("    note: {}\n", printable(render::text_of(note)));
+  }
+  std::cout.flush();
+  return right_verdict && right_cause ? Outcome::pass : Outcome::regression;
+}
+
+std::vector<SlowerRow> every_traced_row(const Experiment& experiment) {
+  std::vector<SlowerRow> rows;
+  for (const auto& [name, trace] : experiment.head.evidence.traces) {
+    rows.push_back({name, name});
+  }
+  return rows;
+}
+
+// Causes are named only for slower rows, so a quiet run would hide evidence that differs by chance.
+void warn_of_unsteady_evidence(const Experiment& experiment, Verdict as_if_slower) {
+  for (auto& row : as_if_slower.benchmarks) {
+    row.verdict = RowOutcome::slower;
+  }
+  explain::explain(as_if_slower, experiment.base, experiment.head);
+  for (const auto& cause : causes_in(as_if_slower)) {
+    std::cout << fmt::format("    warning: the evidence differs by chance: {}\n", printable(cause));
+  }
+}
+
+Outcome run_drill(measure::Plan plan, workspace::Program program, const Drill& drill,
+                  bool has_fault, const std::filesystem::path& out) {
+  const auto started = std::chrono::steady_clock::now();
+  std::string folder_name = drill.name;
+  std::ranges::replace(folder_name, '/', '-');
+  std::ranges::replace(folder_name, ':', '-');
+  const auto kept = [&](const char* part) { return out.empty() ? out : out / folder_name / part; };
+  program.quick = drill.filter;
+  program.origin = "drill " + drill.name;
+  plan.base = {"healthy", {}, {program}, kept("results/base")};
+  if (has_fault) {
+    program.env[drill_variable] = drill.name;
+  }
+  plan.head = {drill.name, {}, {program}, kept("results/head")};
+  announce(
+      fmt::format("{}{}{}", drill.name, drill.description.empty() ? "" : ": ", drill.description));
+  const Experiment experiment = measure::measure(plan);
+  const Verdict verdict = explained_verdict(experiment);
+  if (!out.empty()) {
+    formats::write_experiment(kept("results"), experiment);
+    write_file(kept("verdict.json"), render::verdict_json(verdict));
+  }
+  const Outcome outcome =
+      report_drill(drill, experiment, verdict, std::chrono::steady_clock::now() - started);
+  if (!has_fault) {
+    warn_of_unsteady_evidence(experiment, verdict);
+  }
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<Drill> parse_drills(const std::string& text, const std::string& program) {
+  std::vector<Drill> drills;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find('\t') == std::string::npos) {
+      continue;
+    }
+    Drill& drill = drills.emplace_back();
+    std::string expected;
+    std::istringstream fields(line);
+    for (auto* field : {&drill.name, &expected, &drill.filter, &drill.cause, &drill.description,
+                        &drill.counted_cause}) {
+      std::getline(fields, *field, '\t');
+    }
+    const auto outcome = value_named<Outcome>(expected);
+    if (drill.name.empty() || !outcome) {
+      throw InputError(
+          fmt::format("{} --list-drills: \"{}\" does not start with a name and a verdict", program,
+                      printable(line)));
+    }
+    drill.expected = *outcome;
+  }
+  if (drills.empty()) {
+    throw InputError(fmt::format("{} lists no drill under --list-drills", program));
+  }
+  return drills;
+}
+
+std::vector<Drill> choose_drills(const std::vector<Drill>& drills,
+                                 const std::vector<std::string>& wanted) {
+  const auto bare = [](const std::string& name) { return name.substr(0, name.find(':')); };
+  std::vector<Drill> chosen;
+  for (const auto& name : wanted) {
+    const auto found = std::ranges::find_if(
+        drills, [&](const Drill& drill) { return bare(drill.name) == bare(name); });
+    if (found == drills.end()) {
+      std::vector<std::string> names;
+      std::ranges::transform(drills, std::back_inserter(names), &Drill::name);
+      throw InputError(fmt::format("--only: there is no drill \"{}\"; there are {}", name,
+                                   list_text(names, names.size())));
+    }
+    chosen.emplace_back(*found).name = name;
+  }
+  return wanted.empty() ? drills : chosen;
+}
+
+int run_drills(const DrillOptions& options) {
+  unsetenv(drill_variable);
+  formats::Config config = config_or_defaults(options.measure.config);
+  // The config's limits say how noisy a row may be; its exceptions must not excuse a fault.
+  config.policy.waivers.clear();
+  config.policy.renames.clear();
+  config.policy.removals.clear();
+  Project project = open_project(options.measure, config);
+  project.plan.checks_patterns = false;
+  project.plan.known.reference_kind = ReferenceKind::results;
+  project.plan.known.reference = verbatim("the healthy side");
+  const workspace::Program program = workspace::program_from(
+      options.program.empty() ? default_drill_program(config) : options.program);
+  const measure::CardLock lock(project.plan.host.card);
+  const auto drills = choose_drills(drills_of(program, project), options.only);
+  std::vector<Outcome> faulty;
+  std::vector<Outcome> unchanged;
+  for (const auto& drill : options.no_faults ? std::vector<Drill>{} : drills) {
+    faulty.push_back(run_drill(project.plan, program, drill, true, options.out));
+  }
+  for (int number = 1; number <= options.unchanged; ++number) {
+    measure::Plan plan = project.plan;
+    if (number == 1) {  // to see whether counters differ by chance, which takes seconds
+      plan.slower_rows = every_traced_row;
+    }
+    unchanged.push_back(
+        run_drill(plan, program, unchanged_drill(drills, number), false, options.out));
+  }
+  Outcome worst = Outcome::pass;
+  for (const auto& [outcomes, noun, words] :
+       {std::tuple(faulty, "drill", "caught as expected"), {unchanged, "unchanged run", "quiet"}}) {
+    if (!outcomes.empty()) {
+      worst = std::accumulate(outcomes.begin(), outcomes.end(), worst, worse_of);
+      std::cout << fmt::format("{} of {} {}\n", std::ranges::count(outcomes, Outcome::pass),
+                               count_text(outcomes.size(), noun), words);
+    }
+  }
+  return exit_code_of(worst);
+}
+
+}  // namespace gpugate::commands

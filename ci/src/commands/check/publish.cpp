@@ -1,0 +1,71 @@
+#include "commands/check/publish.hpp"
+
+#include <fmt/format.h>
+#include <iostream>
+
+#include "explain/explain.hpp"
+#include "judge/judge.hpp"
+#include "judge/policy/rules.hpp"
+#include "measure/suite/selection.hpp"
+#include "render/files/report.hpp"
+#include "render/render.hpp"
+#include "render/wording/reason_text.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+#include "support/shell.hpp"
+
+namespace gpugate::commands {
+
+Verdict explained_verdict(const Experiment& experiment) {
+  Verdict verdict = judge::judge(experiment);
+  explain::explain(verdict,
+                   experiment.rebuilt.processes.empty() ? experiment.base : experiment.rebuilt,
+                   experiment.head, experiment.policy.renames);
+  const std::string command = shell_join(experiment.command);
+  for (RowVerdict& row : verdict.benchmarks) {
+    if (!command.empty() && (blocks(row.verdict) || row.verdict == RowOutcome::waived)) {
+      row.reproduce = fmt::format("{} --filter {}", command,
+                                  shell_quote(measure::exact_filter({row.benchmark()})));
+    }
+  }
+  return verdict;
+}
+
+int publish(const Verdict& verdict, const std::optional<History>& history,
+            const std::filesystem::path& folder, const std::string& format) {
+  // The files come first: a reader that closes our output, as head does, must not cost them.
+  const auto written =
+      folder.empty() ? render::WrittenReport{} : render::write_report(verdict, history, folder);
+  const std::string shown =
+      render::stdout_is_terminal() ? render::format_for_reader(format) : format;
+  std::cout << render::render(verdict, shown, render::stdout_wants_color()) << std::flush;
+  if (!folder.empty()) {
+    if (!written.problem.empty()) {
+      announce("warning: " + written.problem);
+    }
+    announce("report: " + shown_path(written.page.empty() ? folder / "summary.md" : written.page));
+  }
+  return exit_code_of(verdict.verdict);
+}
+
+Reasons failures_of(const Experiment& experiment) {
+  return experiment.failures.empty()
+             ? judge::errors_in(judge::without_known_failures(experiment.head, experiment.policy))
+             : experiment.failures;
+}
+
+int fail_with(const Reasons& failures) {
+  for (const Reason& failure : failures) {
+    announce("broken: " + render::text_of(failure));
+  }
+  return exit_code_of(Outcome::broken);
+}
+
+std::vector<SlowerRow> slower_rows_of(const Experiment& experiment) {
+  return explain::slower_rows(
+      judge::judge(experiment),
+      experiment.rebuilt.processes.empty() ? experiment.base : experiment.rebuilt,
+      experiment.policy.renames);
+}
+
+}  // namespace gpugate::commands

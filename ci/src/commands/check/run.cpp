@@ -1,0 +1,116 @@
+#include "commands/check/run.hpp"
+
+#include <fmt/format.h>
+#include <filesystem>
+#include <iostream>
+#include <optional>
+#include <utility>
+
+#include "commands/check/publish.hpp"
+#include "formats/stored/experiment_file.hpp"
+#include "judge/calibration.hpp"
+#include "judge/rows/disturbance.hpp"
+#include "measure/measure.hpp"
+#include "render/calibration_text.hpp"
+#include "render/files/report.hpp"
+#include "render/text/text.hpp"
+#include "render/wording/reason_text.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+#include "support/quantities.hpp"
+
+namespace gpugate::commands {
+namespace {
+
+// A plan for the named programs, or else for the config's.
+Project project_for(const MeasureOptions& options, bool names_programs) {
+  Project project = open_project(options, names_programs ? config_or_defaults(options.config)
+                                                         : required_config(options.config));
+  project.plan.checks_patterns = !names_programs || !options.config.empty();
+  return project;
+}
+
+workspace::BuiltSide side_running(const std::string& program, const std::filesystem::path& folder) {
+  return {program, {}, {workspace::program_from(program)}, folder};
+}
+
+// Measures the named program, or else builds and measures the config's.
+Experiment measure_head(Project project, const std::string& program,
+                        const std::filesystem::path& folder) {
+  measure::Plan& plan = project.plan;
+  plan.head =
+      program.empty() ? working_tree_side(project.config, folder) : side_running(program, folder);
+  Reasons failures = program.empty() ? build_project(project) : Reasons{};
+  return failures.empty() ? measure::measure(plan) : measure::stopped_by(plan, std::move(failures));
+}
+
+int run_one_side(const Project& project, const RunOptions& options) {
+  const std::filesystem::path folder = options.out.empty() ? "build/results" : options.out;
+  const Experiment experiment =
+      measure_head(project, options.programs.empty() ? "" : options.programs.front(), folder);
+  const Side& run = experiment.head;
+  if (run.processes.empty() && experiment.shard && experiment.failures.empty()) {
+    announce("this shard holds no benchmark");
+    return 0;
+  }
+  if (!run.processes.empty()) {
+    std::cout << render::run_text(run);
+    if (const auto disturbance = judge::disturbance_of(run)) {
+      announce("warning: " + render::text_of(*disturbance));
+    }
+    for (const Reason& note : experiment.notes) {
+      announce("warning: " + render::text_of(note));
+    }
+    announce(fmt::format("{} in {}", count_text(run.processes.size(), "result file"),
+                         shown_path(folder)));
+  }
+  const Reasons failures = failures_of(experiment);
+  return failures.empty() ? 0 : fail_with(failures);
+}
+
+int run_two_sides(measure::Plan plan, const RunOptions& options) {
+  const std::filesystem::path out = options.out;
+  plan.base = side_running(options.programs[0], out.empty() ? out : out / "results/base");
+  plan.head = side_running(options.programs[1], out.empty() ? out : out / "results/head");
+  plan.known.reference_kind = ReferenceKind::results;
+  plan.known.reference = verbatim("program " + plan.base.label);
+  plan.known.command = command_like({"run", plan.base.label, plan.head.label}, options.measure);
+  if (!out.empty()) {
+    render::remove_report(out);
+    render::require_own_files(out);
+  }
+  const Experiment experiment = measure::measure(plan);
+  if (!out.empty()) {
+    formats::write_experiment(out / "results", experiment);
+  }
+  return publish(explained_verdict(experiment), std::nullopt, out, options.format);
+}
+
+}  // namespace
+
+int run_programs(const RunOptions& options) {
+  const Project project = project_for(options.measure, !options.programs.empty());
+  return options.programs.size() == 2 ? run_two_sides(project.plan, options)
+                                      : run_one_side(project, options);
+}
+
+int run_calibration(const MeasureOptions& options, const std::string& program) {
+  Project project = project_for(options, !program.empty());
+  project.plan.known.reference_kind = ReferenceKind::same_build;
+  project.plan.checks_patterns = false;
+  project.plan.read_code = nullptr;
+  const Experiment experiment = measure_head(project, program, {});
+  if (experiment.rounds.empty()) {
+    return fail_with(experiment.failures);
+  }
+  const Calibration calibration = judge::calibrate(experiment);
+  if (experiment.no_gpu_checked) {
+    std::cout << render::no_gpu_heading << '\n';
+  }
+  std::cout << render::calibration_text(calibration);
+  const Reasons& failures =
+      experiment.failures.empty() ? experiment.base_failures : experiment.failures;
+  return failures.empty() ? exit_code_of(calibration.outcome) : fail_with(failures);
+}
+
+}  // namespace gpugate::commands

@@ -1,0 +1,76 @@
+#include "commands/store/trends.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <set>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "formats/stored/history_store.hpp"
+#include "judge/history/changes.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/git.hpp"
+#include "support/subprocess.hpp"
+
+namespace gpugate::commands {
+namespace {
+
+formats::HistoryCommit place_of(const std::filesystem::path& root, const std::string& commit) {
+  const auto number = [&](std::vector<std::string> arguments) {
+    return std::stoll(last_lines(require_git(root, std::move(arguments)), 1));
+  };
+  return {.id = commit,
+          .committed = std::chrono::sys_seconds(
+              std::chrono::seconds(number({"log", "-1", "--format=%ct", commit}))),
+          .depth = is_shallow_clone(root) ? 0 : number({"rev-list", "--count", commit}),
+          .parent = ask_git(root, {"rev-parse", "--verify", "-q", commit + "^"}).value_or("")};
+}
+
+}  // namespace
+
+Reason add_run_to_history(const formats::Config& config, const std::string& commit,
+                          const Side& head, const Verdict& verdict,
+                          const std::vector<Acceptance>& acceptances) {
+  if (head.processes.empty() || !verdict.failures.empty() ||
+      std::ranges::count(verdict.benchmarks, RowOutcome::error, &RowVerdict::verdict) > 0) {
+    return because(Why::broken_not_recorded);
+  }
+  if (commit.ends_with("-dirty")) {
+    return because(Why::dirty_not_recorded);
+  }
+  try {
+    formats::add_to_history(config.history, place_of(config.root, commit), head,
+                            judged_metrics(config.policy), acceptances);
+    return because(Why::recorded, shown_path(config.history));
+  } catch (const InputError& error) {
+    return because(Why::not_recorded, error.what());
+  }
+}
+
+std::optional<History> trends_for(const formats::Config& config, const Side& head,
+                                  Verdict& verdict) {
+  constexpr std::size_t drawn_commits = 100;
+  std::error_code ignored;
+  if (verdict.machines.empty() || !std::filesystem::is_directory(config.history, ignored) ||
+      std::filesystem::is_empty(config.history, ignored)) {
+    return std::nullopt;
+  }
+  try {
+    std::set<std::string> names = former_names_in(head);
+    for (const RowVerdict& row : verdict.benchmarks) {
+      names.insert(row.name);
+    }
+    History history = judge::detect_changes(
+        formats::read_recent_history(config.history, verdict.machines.front().name, drawn_commits),
+        config.policy, [&](const std::string& name) { return names.contains(name); });
+    return history.trends.empty() ? std::nullopt : std::optional(std::move(history));
+  } catch (const InputError& error) {
+    verdict.notes.push_back(because(Why::no_trends, error.what()));
+    return std::nullopt;
+  }
+}
+
+}  // namespace gpugate::commands

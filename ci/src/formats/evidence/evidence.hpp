@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "model/evidence.hpp"
+
+namespace gpugate::formats {
+
+enum class EvidenceForm : std::uint8_t {
+  full,
+  // For baselines: no timelines, counters or listings, and where there are traces, only the kernels
+  // that they launched.
+  compact,
+};
+
+// An object with a `version` of its own, to store alone or inside another file.
+nlohmann::json evidence_to_json(const Evidence& evidence, EvidenceForm form);
+
+// Reads either form. Throws `InputError`, naming `source`, if it is malformed or too new.
+Evidence evidence_from_json(const nlohmann::json& object, const std::string& source);
+
+nlohmann::json compiled_kernel_to_json(const CompiledKernel& kernel);
+
+// Reads the file that a harness program writes under GPUGATE_EVIDENCE, or one that holds
+// `evidence_to_json`. Throws `InputError` if it is neither.
+Evidence read_evidence_file(const std::filesystem::path& path);
+
+// File-local kernels of different files can share a name. They count as one, with their
+// instructions added up and a hash that changes when either does.
+void add_namesake(CompiledKernel& kernel, const CompiledKernel& other);
+
+// Adds the evidence of another program of the same side. Its traces win where names collide.
+void merge_evidence(Evidence& into, const Evidence& from);
+
+}  // namespace gpugate::formats

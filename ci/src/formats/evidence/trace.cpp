@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "formats/evidence/activity.hpp"
+#include "support/kernel_name.hpp"
+
+namespace gpugate::formats {
+namespace {
+
+// Enough for a staged job of 2^28 floats. More would swell the verdict.
+constexpr std::size_t most_timeline_spans = 4000;
+
+bool name_has(std::string_view name, std::string_view part) {
+  return name.find(part) != std::string_view::npos;
+}
+
+bool is_wait(std::string_view call) {
+  return name_has(call, "Synchronize") || name_has(call, "StreamWait") ||
+         (name_has(call, "Memcpy") && !name_has(call, "Async") && !name_has(call, "Node"));
+}
+
+bool is_allocation(std::string_view call) {
+  return name_has(call, "Malloc") || name_has(call, "Alloc") || name_has(call, "Free") ||
+         name_has(call, "HostRegister") || name_has(call, "HostUnregister");
+}
+
+// Grouped by kernel in order of first launch, then by shape, whichever thread came first.
+std::vector<KernelLaunches> launches_in(const std::vector<Activity>& work) {
+  std::map<std::string, std::size_t> order;
+  std::map<std::tuple<std::size_t, Extent, Extent, std::int64_t>, KernelLaunches> shapes;
+  for (const auto& activity : work) {
+    if (activity.kind != "kernel") {
+      continue;
+    }
+    const auto place = order.try_emplace(activity.name, order.size()).first->second;
+    const auto& launch = activity.launch;
+    const auto [entry, is_new] =
+        shapes.try_emplace({place, launch.grid, launch.block, launch.shared_bytes}, launch);
+    entry->second.name = activity.name;
+    entry->second.count += is_new ? 0 : 1;
+  }
+  std::vector<KernelLaunches> launches;
+  launches.reserve(shapes.size());
+  for (auto& [shape, launch] : shapes) {
+    launches.push_back(std::move(launch));
+  }
+  return launches;
+}
+
+std::vector<Copies> copies_in(const std::vector<Activity>& work) {
+  std::map<std::tuple<std::string, std::string, std::string>, Copies> routes;
+  for (const auto& copy : work) {
+    if (copy.kind == "copy") {
+      auto& copies = routes[{copy.name, copy.source, copy.destination}];
+      copies = {copy.name, copy.source, copy.destination, copies.count + 1,
+                copies.bytes + copy.bytes};
+    }
+  }
+  std::vector<Copies> all;
+  all.reserve(routes.size());
+  for (auto& [route, copies] : routes) {
+    all.push_back(std::move(copies));
+  }
+  return all;
+}
+
+double overlap_of(const std::vector<Activity>& work) {
+  std::map<std::int64_t, int> steps;
+  for (const auto& activity : work) {
+    ++steps[activity.start_ns];
+    --steps[activity.end_ns];
+  }
+  std::int64_t busy_ns = 0;
+  std::int64_t shared_ns = 0;
+  std::int64_t since = 0;
+  int running = 0;
+  for (const auto& [time, step] : steps) {
+    busy_ns += running > 0 ? time - since : 0;
+    shared_ns += running > 1 ? time - since : 0;
+    running += step;
+    since = time;
+  }
+  // To two places, as it is stored, so that a stored side compares like a fresh one.
+  return busy_ns == 0
+             ? 0
+             : std::round(100 * static_cast<double>(shared_ns) / static_cast<double>(busy_ns)) /
+                   100;
+}
+
+TimelineSpan span_of(const Activity& activity, std::int64_t origin_ns, int stream) {
+  TimelineSpan span{activity.kind, activity.name, stream,
+                    static_cast<double>(activity.start_ns - origin_ns) / 1e9,
+                    static_cast<double>(activity.end_ns - origin_ns) / 1e9};
+  if (activity.kind == "kernel") {
+    span.name = short_kernel_name(activity.name);
+  } else if (activity.kind == "fill") {
+    span.name = "fill";
+  } else if (activity.kind == "copy" && activity.name == "HtoD") {
+    span.kind = "copy_in";
+  } else if (activity.kind == "copy" && activity.name == "DtoH") {
+    span.kind = "copy_out";
+  }
+  return span;
+}
+
+// A long timeline is cut at the end. Joining spans instead would draw work that never ran.
+std::vector<TimelineSpan> timeline_of(const std::vector<Activity>& work) {
+  std::map<std::int64_t, int> streams;
+  std::vector<TimelineSpan> timeline;
+  for (std::size_t i = 0; i < std::min(work.size(), most_timeline_spans); ++i) {
+    const auto next = static_cast<int>(streams.size());
+    const int stream = streams.try_emplace(work[i].stream, next).first->second;
+    timeline.push_back(span_of(work[i], work.front().start_ns, stream));
+  }
+  return timeline;
+}
+
+}  // namespace
+
+Trace trace_of(std::vector<Activity> activities) {
+  put_in_order(activities);
+  Trace trace;
+  std::set<std::int64_t> streams;
+  std::vector<Activity> work;
+  for (auto& activity : activities) {
+    if (activity.kind == "call" && is_wait(activity.name)) {
+      ++trace.waits[activity.name];
+    } else if (activity.kind == "call" && is_allocation(activity.name)) {
+      ++trace.allocations[activity.name];
+    } else if (activity.kind == "fill") {
+      ++trace.fills;
+      trace.fill_bytes += activity.bytes;
+    } else if (!activity.architecture.empty()) {
+      trace.architecture = activity.architecture;
+    }
+    if (is_gpu_work(activity)) {
+      streams.insert(activity.stream);
+      work.push_back(std::move(activity));
+    }
+  }
+  trace.kernels = launches_in(work);
+  trace.copies = copies_in(work);
+  trace.streams = std::ssize(streams);
+  trace.overlap = overlap_of(work);
+  trace.timeline = timeline_of(work);
+  return trace;
+}
+
+}  // namespace gpugate::formats

@@ -1,0 +1,105 @@
+#include "formats/results/row_names.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+#include "support/text.hpp"
+
+namespace gpugate::formats {
+namespace {
+
+bool says_how_it_ran(std::string_view part) {
+  constexpr std::array<std::string_view, 4> prefixes{
+      "/iterations:", "/repeats:", "/min_time:", "/min_warmup_time:"};
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+    return part.starts_with(prefix) && parse_number(part.substr(prefix.size()));
+  });
+}
+
+// Each part is given with its slash.
+std::string without_parts(std::string_view name,
+                          const std::function<bool(std::string_view)>& is_dropped) {
+  std::size_t slash = name.find('/');
+  std::string kept{name.substr(0, slash)};
+  while (slash != std::string_view::npos) {
+    const std::size_t next = name.find('/', slash + 1);
+    const std::string_view part = name.substr(slash, next - slash);
+    kept += is_dropped(part) ? "" : part;
+    slash = next;
+  }
+  return kept;
+}
+
+void rename(std::string& name, std::vector<std::string>& former, std::string to) {
+  if (to != name && former.empty()) {
+    former.push_back(name);
+  }
+  name = std::move(to);
+}
+
+}  // namespace
+
+std::string row_name_of(std::string_view benchmark_name) {
+  return without_parts(benchmark_name, says_how_it_ran);
+}
+
+std::vector<RowName> row_names_of(const std::vector<std::string>& benchmark_names) {
+  std::vector<RowName> names;
+  std::unordered_map<std::string, std::vector<std::string>> merged;
+  for (const std::string& benchmark : benchmark_names) {
+    names.push_back({row_name_of(benchmark)});
+    merged[names.back().name].push_back(benchmark + '/');
+  }
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    const auto tells_nothing = [&alike = merged[names[index].name]](std::string_view part) {
+      return says_how_it_ran(part) && std::ranges::all_of(alike, [&](const std::string& other) {
+               return other.find(std::string(part) + '/') != std::string::npos;
+             });
+    };
+    rename(names[index].name, names[index].former,
+           without_parts(benchmark_names[index], tells_nothing));
+  }
+  number_namesakes(names);
+  return names;
+}
+
+void number_namesakes(std::vector<RowName>& names) {
+  std::unordered_map<std::string, std::vector<RowName*>> namesakes;
+  for (RowName& one : names) {
+    namesakes[one.name].push_back(&one);
+  }
+  for (const auto& [name, rows] : namesakes) {
+    for (std::size_t index = 0; rows.size() > 1 && index < rows.size(); ++index) {
+      rename(rows[index]->name, rows[index]->former, fmt::format("{}#{}", name, index + 1));
+    }
+  }
+}
+
+void separate_programs(std::vector<Process>& processes) {
+  if (std::ranges::adjacent_find(processes, std::not_equal_to{}, &Process::program) ==
+      processes.end()) {
+    return;
+  }
+  std::unordered_map<std::string, std::set<std::string>> owners;
+  for (const Process& process : processes) {
+    for (const Row& row : process.rows) {
+      if (!process.program.empty()) {
+        owners[row.name].insert(process.program);
+      }
+    }
+  }
+  for (Process& process : processes) {
+    for (Row& row : process.rows) {
+      if (!process.program.empty() && owners[row.name].size() > 1) {
+        rename(row.name, row.former_names, process.program + ':' + row.name);
+      }
+    }
+  }
+}
+
+}  // namespace gpugate::formats

@@ -1,0 +1,272 @@
+#include "judge/rounds/rounds.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "judge/constants.hpp"
+#include "judge/rebuilt.hpp"
+
+namespace gpugate::judge {
+namespace {
+
+constexpr int confirming_processes = static_cast<int>(enough_processes);
+
+bool has_stored_base(const Experiment& experiment) {
+  return !experiment.rounds.empty() && experiment.interleaved == false;
+}
+
+void add_row(Round& round, const RowJudgement& judgement) {
+  // A benchmark's metrics follow it.
+  if (round.names.empty() || round.names.back() != judgement.row.benchmark()) {
+    round.names.push_back(judgement.row.benchmark());
+    round.base_names.push_back(judgement.base_name);
+  }
+}
+
+Side from_round(const Side& side, std::ptrdiff_t first) {
+  Side later;
+  std::ranges::copy_if(side.processes, std::back_inserter(later.processes),
+                       [&](const Process& one) { return one.round >= first; });
+  return later;
+}
+
+// Its place; past the last round where there is none.
+std::ptrdiff_t rebuild_round_of(const Experiment& experiment) {
+  return std::ranges::find(experiment.rounds, RoundKind::rebuild, &Round::kind) -
+         experiment.rounds.begin();
+}
+
+// Stored numbers from another machine or toolchain settle nothing, so the commit runs from the
+// start.
+Round first_round(const Experiment& experiment) {
+  const Process then{.fingerprint = machine_of(experiment.base.processes)};
+  const Process now{.fingerprint = experiment.machine};
+  const bool rebuilds =
+      !experiment.baseline_commit.empty() && !is_one_machine(conditions_of({&then}, {&now}, false));
+  // A run that is compared with nothing, or only with itself, is wanted for its processes.
+  const bool compares = (experiment.interleaved == true || !experiment.base.processes.empty()) &&
+                        experiment.reference_kind != ReferenceKind::same_build;
+  return {.kind = rebuilds ? RoundKind::rebuild : RoundKind::first,
+          .processes = experiment.processes,
+          .cut_after = compares ? std::max(confirming_processes, experiment.processes / 2) : 0};
+}
+
+// The rest of a first round that was cut short. Rows only leave here, and none fails, so this
+// spends nothing of the false-alarm budget.
+std::optional<Round> completion(const Experiment& experiment, const Assessment& assessment) {
+  Round round{.kind = RoundKind::completion,
+              .processes = experiment.processes - experiment.rounds.front().processes};
+  if (experiment.rounds.size() > 1 || round.processes <= 0) {
+    return std::nullopt;
+  }
+  for (const RowJudgement& judgement : assessment.rows) {
+    const RowVerdict& row = judgement.row;
+    // A row may be slow only after another, so a suspect keeps all its company.
+    if (row.verdict == RowOutcome::slower || row.low > 0 || row.change > change_of(gross_change)) {
+      return Round{.kind = round.kind, .processes = round.processes};
+    }
+    // A new row will be the base of others.
+    if (!judgement.is_sharp && (row.metric ? row.change : row.head_seconds) &&
+        std::ssize(row.head_process_seconds) < experiment.processes) {
+      add_row(round, judgement);
+    }
+  }
+  return round.names.empty() ? std::nullopt : std::optional(round);
+}
+
+std::optional<Round> rebuild(const Experiment& experiment, const Assessment& assessment) {
+  if (experiment.baseline_commit.empty() ||
+      rebuild_round_of(experiment) < std::ssize(experiment.rounds)) {
+    return std::nullopt;
+  }
+  Round round{.kind = RoundKind::rebuild, .processes = experiment.processes};
+  for (const RowJudgement& judgement : assessment.rows) {
+    if (judgement.needs_commit) {
+      add_row(round, judgement);
+    }
+  }
+  // A row may be slow only after another, which a process with few rows would take for the machine.
+  if (assessment.has(RowOutcome::slower)) {
+    return Round{.kind = round.kind, .processes = round.processes};
+  }
+  return round.names.empty() ? std::nullopt : std::optional(round);
+}
+
+// The round with as many of its processes as the time budget allows, if that is `least` or more.
+std::optional<Round> cut_to_fit(Round round, int least, const FitsBudget& fits_budget) {
+  for (; round.processes >= least; --round.processes) {
+    if (fits_budget(round)) {
+      return round;
+    }
+  }
+  return std::nullopt;
+}
+
+NextStep rerun(const Experiment& experiment, const Assessment& assessment,
+               const FitsBudget& fits_budget) {
+  Round round{.kind = RoundKind::rerun};
+  for (const RowJudgement& judgement : assessment.rows) {
+    if (judgement.worth_rerun) {
+      add_row(round, judgement);
+    }
+  }
+  if (round.names.empty()) {
+    return {};
+  }
+  // Each rerun is larger than the last, since a row that is still open needs ever more.
+  round.processes = confirming_processes + 2 * (static_cast<int>(experiment.rounds.size()) - 1);
+  const auto fitting = cut_to_fit(round, enough_quiet_processes, fits_budget);
+  return {.round = fitting, .out_of_time = !fitting};
+}
+
+NextStep confirm(const Experiment& experiment, const Assessment& assessment,
+                 const FitsBudget& fits_budget) {
+  Round round{.kind = RoundKind::confirmation, .processes = confirming_processes};
+  for (const RowJudgement& judgement : assessment.rows) {
+    if (judgement.row.verdict == RowOutcome::slower) {
+      round.suspects.push_back(judgement.row.name);
+      // A slowdown that only just showed in some processes shows again, at the confirmation's
+      // milder level, in about half as many.
+      round.processes = std::max(round.processes,
+                                 static_cast<int>(judgement.row.head_process_seconds.size() / 2));
+    }
+    if (judgement.row.verdict == RowOutcome::slower || judgement.worth_rerun) {
+      add_row(round, judgement);
+    }
+  }
+  // The baseline's processes held every row, and a row can run at another speed in a process that
+  // holds few. Suspicion that may come from such processes is settled on whole ones.
+  const Round whole{.kind = round.kind, .processes = round.processes, .suspects = round.suspects};
+  if (has_stored_base(experiment) && experiment.rebuilt.processes.empty() &&
+      std::ranges::any_of(experiment.rounds, [](const Round& one) { return !one.names.empty(); })) {
+    if (const auto fitting = cut_to_fit(whole, confirming_processes, fits_budget)) {
+      return {fitting};
+    }
+  }
+  if (const auto fitting = cut_to_fit(round, confirming_processes, fits_budget)) {
+    return {fitting};
+  }
+  // The first confirmation runs whatever is left of the time budget, or a slow suite could never
+  // fail.
+  round.processes = confirming_processes;
+  const bool is_first = std::ranges::count(experiment.rounds, round.kind, &Round::kind) == 0;
+  return is_first ? NextStep{round} : NextStep{};
+}
+
+// For the same reason, a slowdown that whole processes showed and narrowed ones lack gets one more
+// chance, on whole ones.
+std::optional<Round> confirm_on_whole(const Experiment& experiment, const Assessment& assessment) {
+  const std::vector<Round>& rounds = experiment.rounds;
+  const Round& last = rounds.back();
+  const auto benchmarks =
+      std::ranges::count_if(assessment.rows, [](const auto& one) { return !one.row.metric; });
+  if (last.suspects.empty() || last.names.empty() || std::ssize(last.names) == benchmarks ||
+      !rounds[rounds.size() - 2].names.empty() || !rounds[rounds.size() - 2].suspects.empty()) {
+    return std::nullopt;
+  }
+  return Round{.kind = last.kind, .processes = confirming_processes, .suspects = last.suspects};
+}
+
+// The side, less what a round of whole processes has since settled of its suspects.
+Side without_superseded_rows(const Experiment& experiment, const Side& side) {
+  Side left{.processes = side.processes};
+  for (int settling = 0; settling < std::ssize(experiment.rounds); ++settling) {
+    const Round& whole = experiment.rounds.at(settling);
+    const std::set suspects(whole.suspects.begin(), whole.suspects.end());
+    for (Process& process : left.processes) {
+      if (whole.names.empty() && process.round < settling &&
+          !experiment.rounds.at(process.round).names.empty()) {
+        std::erase_if(process.rows, [&](const Row& row) { return suspects.contains(row.name); });
+      }
+    }
+  }
+  std::erase_if(left.processes,
+                [](const Process& one) { return one.round > 0 && one.rows.empty(); });
+  return left;
+}
+
+}  // namespace
+
+double budget_share_of_a_round(const Experiment& experiment) {
+  // A stored base is the same in every round, so no confirmation is fresh.
+  return has_stored_base(experiment) ? 1.0 / most_rounds : 1;
+}
+
+Assessment assess_rounds(const Experiment& experiment) {
+  if (experiment.rounds.empty()) {
+    return assess(experiment, experiment.base, experiment.head,
+                  experiment.base.is_baseline ? false : experiment.interleaved);
+  }
+  const Side head = without_superseded_rows(experiment, experiment.head);
+  if (!has_stored_base(experiment)) {
+    return assess(experiment, without_superseded_rows(experiment, experiment.base), head,
+                  experiment.interleaved);
+  }
+  Assessment assessment = assess(experiment, experiment.base, head, false);
+  decide_by_commit(assessment, experiment, without_superseded_rows(experiment, experiment.rebuilt),
+                   from_round(head, rebuild_round_of(experiment)),
+                   assessment.tail / budget_share_of_a_round(experiment));
+  return assessment;
+}
+
+std::set<std::string> confirmed_slowdowns(const Experiment& experiment,
+                                          const Assessment& assessment) {
+  const std::vector<std::string>& suspects = experiment.rounds.back().suspects;
+  if (suspects.empty()) {
+    return {};
+  }
+  const auto last = std::ssize(experiment.rounds) - 1;
+  const bool is_stored = has_stored_base(experiment);
+  const Side head = from_round(experiment.head, last);
+  Assessment fresh =
+      assess(experiment, is_stored ? experiment.base : from_round(experiment.base, last), head,
+             !is_stored, confirmation_tail);
+  decide_by_commit(fresh, experiment, from_round(experiment.rebuilt, last), head,
+                   confirmation_tail);
+  std::set<std::string> confirmed(suspects.begin(), suspects.end());
+  for (const Assessment* each : {&assessment, &std::as_const(fresh)}) {
+    std::set<std::string> still;
+    for (const RowJudgement& judgement : each->rows) {
+      if (judgement.row.verdict == RowOutcome::slower && confirmed.contains(judgement.row.name)) {
+        still.insert(judgement.row.name);
+      }
+    }
+    confirmed = std::move(still);
+  }
+  return confirmed;
+}
+
+NextStep until_decided(const Experiment& experiment, const FitsBudget& fits_budget) {
+  if (experiment.rounds.empty()) {
+    return {first_round(experiment)};
+  }
+  // With no base, or with the head for its base, no rerun could change the outcome.
+  if (experiment.base.processes.empty() || experiment.reference_kind == ReferenceKind::same_build) {
+    return {};
+  }
+  const Assessment assessment = assess_rounds(experiment);
+  if (experiment.rounds.size() > most_rounds || assessment.has(RowOutcome::error) ||
+      !confirmed_slowdowns(experiment, assessment).empty()) {
+    return {};
+  }
+  if (const auto round = completion(experiment, assessment)) {
+    return {round};
+  }
+  if (const auto round = rebuild(experiment, assessment)) {
+    return {round};
+  }
+  if (const auto round = confirm_on_whole(experiment, assessment)) {
+    return {round};
+  }
+  if (assessment.has(RowOutcome::slower)) {
+    return confirm(experiment, assessment, fits_budget);
+  }
+  return experiment.rounds.size() < most_rounds ? rerun(experiment, assessment, fits_budget)
+                                                : NextStep{};
+}
+
+}  // namespace gpugate::judge

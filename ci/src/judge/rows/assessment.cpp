@@ -1,0 +1,118 @@
+#include "judge/rows/assessment.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "judge/policy/acceptances.hpp"
+#include "judge/policy/excuses.hpp"
+#include "judge/rounds/rounds.hpp"
+#include "judge/rows/metrics.hpp"
+
+namespace gpugate::judge {
+namespace {
+
+Processes processes_of(const Side& side) {
+  Processes processes;
+  for (const Process& process : side.processes) {
+    processes.push_back(&process);
+  }
+  return processes;
+}
+
+Processes processes_of(const SideRow& row) {
+  Processes processes;
+  for (const Observation& observation : row.observations) {
+    processes.push_back(observation.process);
+  }
+  return processes;
+}
+
+// A suite of several programs, or a baseline updated in part, gives its rows different processes,
+// so each row has conditions of its own. Most share them.
+class RowConditions {
+ public:
+  explicit RowConditions(std::optional<bool> interleaved) : interleaved_(interleaved) {}
+
+  const Conditions& of(const RowPair& pair) {
+    const auto [entry, is_new] =
+        known_.try_emplace({processes_of(pair.base), processes_of(pair.head)});
+    if (is_new) {
+      entry->second = conditions_of(entry->first.first, entry->first.second, interleaved_);
+    }
+    return entry->second;
+  }
+
+ private:
+  std::optional<bool> interleaved_;
+  std::map<std::pair<Processes, Processes>, Conditions> known_;
+};
+
+bool is_paired(const RowPair& pair) {
+  return pair.base.measured() && pair.head.measured() && pair.head.error == nullptr;
+}
+
+}  // namespace
+
+bool Assessment::has(RowOutcome outcome) const {
+  return std::ranges::any_of(rows, [&](const auto& one) { return one.row.verdict == outcome; });
+}
+
+double false_alarm_budget_of(const Experiment& experiment) {
+  return experiment.policy.false_alarm_budget / experiment.shard.value_or(Shard{}).count;
+}
+
+Assessment assess(const Experiment& experiment, const Side& base, const Side& head,
+                  std::optional<bool> interleaved, std::optional<double> tail) {
+  Assessment assessment;
+  if (!base.processes.empty() && !head.processes.empty()) {
+    assessment.conditions = conditions_of(processes_of(base), processes_of(head), interleaved);
+  }
+  std::vector<RowPair> pairs =
+      pair_rows(rows_of(base), rows_of(head), experiment.policy, base.is_baseline);
+  std::set<std::string> names;
+  for (const RowPair& pair : pairs) {
+    names.insert(pair.name);
+  }
+  const AcceptedRows accepted(experiment.acceptances, experiment.policy.renames, names,
+                              machine_class(machine_of(head.processes)));
+  std::erase_if(pairs, [&](const RowPair& pair) {
+    return pair.head.error == nullptr && experiment.left_out.contains(pair.name);
+  });
+  // Bonferroni's split, over both ends of every interval, holds however the rows are correlated.
+  const MetricJudge metrics(experiment);
+  std::size_t tests = 0;
+  for (const RowPair& pair : pairs) {
+    tests += is_paired(pair) ? 1 + metrics.tests_of(pair) : 0;
+  }
+  assessment.tail =
+      tail.value_or(false_alarm_budget_of(experiment) * budget_share_of_a_round(experiment) /
+                    (2 * std::max<double>(tests, 1)));
+  RowConditions conditions(interleaved);
+  assessment.rows.reserve(pairs.size());
+  for (const RowPair& pair : pairs) {
+    if (is_paired(pair)) {
+      const Conditions& own = conditions.of(pair);
+      const auto judge_beyond = [&](double size) {
+        return judge_paired_row(pair, own, assessment.tail, experiment, size);
+      };
+      assessment.rows.push_back(
+          judge_with_excuses(judge_beyond, accepted.of(pair), experiment, pair.head.former_names));
+      std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
+                        std::back_inserter(assessment.rows));
+    } else {
+      RowJudgement& judgement = assessment.rows.emplace_back(
+          judge_unpaired_row(pair, experiment.policy, interleaved == true));
+      // A stored row may have been this one, under a name that now stands for several.
+      judgement.needs_commit |= base.is_baseline && judgement.row.verdict == RowOutcome::added &&
+                                !pair.head.former_names.empty();
+    }
+  }
+  return assessment;
+}
+
+}  // namespace gpugate::judge

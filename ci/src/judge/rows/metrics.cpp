@@ -1,0 +1,204 @@
+#include "judge/rows/metrics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <functional>
+#include <utility>
+
+#include "judge/constants.hpp"
+#include "judge/policy/excuses.hpp"
+#include "judge/policy/rules.hpp"
+#include "model/statistics.hpp"
+
+namespace gpugate::judge {
+namespace {
+
+std::vector<double> counter_in(const SideRow& side, const Metric& metric) {
+  std::vector<double> values;
+  for (const Observation& observation : side.observations) {
+    if (const auto value = counter_of(*observation.row, metric.counter)) {
+      values.push_back(*value);
+    }
+  }
+  return values;
+}
+
+MetricValues values_of(const RowPair& pair, const Metric& metric) {
+  const auto middle = [](const std::vector<double>& all) {
+    return all.empty() ? std::nullopt : std::optional(median(all));
+  };
+  std::vector<double> base = counter_in(pair.base, metric);
+  std::vector<double> head = counter_in(pair.head, metric);
+  return {metric, pair.name, middle(base), middle(head), std::move(base), std::move(head)};
+}
+
+bool is_steady(const MetricValues& values) {
+  const auto is_constant = [](const std::vector<double>& all) {
+    return std::ranges::adjacent_find(all, std::not_equal_to{}) == all.end();
+  };
+  return is_constant(values.base_processes) && is_constant(values.head_processes);
+}
+
+// Statistics work on logarithms, and a metric that is said to be exact needs none while it is.
+bool needs_statistics(const MetricValues& values) {
+  return values.base && values.head && !(values.of.exact && is_steady(values)) &&
+         std::ranges::min(values.base_processes) > 0 && std::ranges::min(values.head_processes) > 0;
+}
+
+// The side, with the metric's cost in place of its time. The new rows are kept in `rows`.
+SideRow as_costs(const SideRow& side, const Metric& metric, std::deque<Row>& rows) {
+  SideRow costs{.name = side.name, .disturbance = side.disturbance};
+  for (const Observation& observation : side.observations) {
+    const Row& row = *observation.row;
+    if (const auto value = counter_of(row, metric.counter)) {
+      rows.push_back({.name = row.name,
+                      .repetition_seconds = {cost_of(*value, metric.better)},
+                      .batch = row.batch,
+                      .host_bound = row.host_bound,
+                      .samples = row.samples,
+                      .throttled_samples = row.throttled_samples,
+                      .other_processes = row.other_processes});
+      costs.observations.push_back(observe(*observation.process, rows.back()));
+    }
+  }
+  return costs;
+}
+
+RowJudgement judge_by_costs(const RowPair& pair, MetricValues values, const Conditions& conditions,
+                            double tail, const Experiment& setting, double accepted) {
+  std::deque<Row> rows;
+  RowJudgement judgement =
+      judge_paired_row({metric_row_name(pair.name, values.of), as_costs(pair.base, values.of, rows),
+                        as_costs(pair.head, values.of, rows)},
+                       conditions, tail, setting, accepted);
+  RowVerdict& row = judgement.row;
+  values.base = cost_of(*std::exchange(row.base_seconds, {}), values.of.better);
+  values.head = cost_of(*std::exchange(row.head_seconds, {}), values.of.better);
+  row.base_process_seconds.clear();
+  row.head_process_seconds.clear();
+  row.metric = std::move(values);
+  return judgement;
+}
+
+// The interval reaches from the kindest pairing of a base value with a head value to the harshest.
+// For an exact metric, that is one number.
+void judge_by_range(RowVerdict& row, double accepted) {
+  const MetricValues& values = *row.metric;
+  const auto change = [&](double from, double to) {
+    return change_beyond(worsening(from, to, values.of.better), accepted);
+  };
+  const auto base = std::ranges::minmax(values.base_processes);
+  const auto head = std::ranges::minmax(values.head_processes);
+  const auto ends = std::ranges::minmax({change(base.max, head.min), change(base.min, head.max)});
+  row.change = change(*values.base, *values.head);
+  row.low = ends.min;
+  row.high = ends.max;
+  row.detectable = row.threshold + *row.change - ends.min;
+  const bool is_seen =
+      values.of.exact ||
+      std::min(values.base_processes.size(), values.head_processes.size()) >= enough_processes;
+  if (ends.min > row.threshold) {
+    row.verdict = is_seen ? RowOutcome::slower : RowOutcome::inconclusive;
+    row.reason = because(is_seen ? Why::slower_by : Why::values_reach_zero, ends.min);
+  } else if (ends.max < -row.threshold && is_seen) {
+    row.verdict = RowOutcome::faster;
+    row.reason = because(Why::faster_by, -ends.max);
+  } else if (ends.max <= row.threshold) {
+    row.verdict = RowOutcome::same;
+  } else {
+    row.verdict = RowOutcome::not_comparable;
+    row.reason = because(Why::values_reach_zero);
+  }
+}
+
+RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, bool is_listed,
+                            const Conditions& conditions, const Experiment& setting,
+                            double accepted) {
+  RowJudgement judgement{.row = {.name = metric_row_name(pair.name, values.of), .metric = values},
+                         .base_name = pair.base.name};
+  RowVerdict& row = judgement.row;
+  const Limits limits = limits_for(row.name, setting.policy);
+  row.threshold = limits.threshold;
+  row.blind_limit = limits.blind_limit;
+  const bool base_is_stored = setting.base.is_baseline && !conditions.interleaved;
+  if (!values.base) {
+    row.verdict = RowOutcome::added;
+    row.reason = because(Why::counter_not_in_base);
+    judgement.needs_commit = base_is_stored && is_listed;
+  } else if (!values.head) {
+    const bool is_lost = is_listed && removal_for(row.name, setting.policy) == nullptr;
+    row.verdict = is_lost ? RowOutcome::missing : RowOutcome::skipped;
+    row.reason = because(Why::counter_missing);
+  } else {
+    judge_by_range(row, accepted);
+    // Another toolkit's libraries may well ask for other amounts.
+    judgement.needs_commit = base_is_stored && row.verdict != RowOutcome::same;
+    if (judgement.needs_commit && row.verdict == RowOutcome::slower &&
+        !conditions.toolchain.empty() && std::log1p(*row.low) <= largest_shift) {
+      row.verdict = RowOutcome::inconclusive;
+      row.reason = because(Why::toolchain_changed, conditions.toolchain);
+    }
+    judgement.is_sharp = row.verdict == RowOutcome::same;
+  }
+  return judgement;
+}
+
+// A metric is not slow or fast.
+void restate_for_a_metric(Reason& reason, Better better) {
+  if (reason.code == Why::slower_by || reason.code == Why::faster_by) {
+    const bool is_worse = reason.code == Why::slower_by;
+    const double change = std::get<double>(reason.values.front()) * (is_worse ? 1 : -1);
+    reason = because(is_worse ? Why::worse_by : Why::better_by,
+                     std::abs(change_of_value(change, better)));
+  }
+}
+
+}  // namespace
+
+Policy policy_for(const Metric& metric, Policy policy) {
+  const auto is_for_times = [](const Pattern& pattern) { return !pattern.text.ends_with(']'); };
+  policy.threshold = metric.threshold.value_or(policy.threshold);
+  std::erase_if(policy.limits, [&](const auto& rule) { return is_for_times(rule.pattern); });
+  std::erase_if(policy.waivers, [&](const auto& waiver) { return is_for_times(waiver.pattern); });
+  std::erase_if(policy.removals, is_for_times);
+  return policy;
+}
+
+MetricJudge::MetricJudge(const Experiment& experiment) {
+  for (const Metric& metric : judged_metrics(experiment.policy)) {
+    rules_.push_back({metric,
+                      std::ranges::count(experiment.policy.metrics, metric) > 0,
+                      {.base = {.is_baseline = experiment.base.is_baseline},
+                       .policy = policy_for(metric, experiment.policy),
+                       .day = experiment.day}});
+  }
+}
+
+std::size_t MetricJudge::tests_of(const RowPair& pair) const {
+  return std::ranges::count_if(
+      rules_, [&](const Rules& rules) { return needs_statistics(values_of(pair, rules.metric)); });
+}
+
+std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditions& conditions,
+                                             double tail, const AcceptedRows& accepted) const {
+  std::vector<RowJudgement> judgements;
+  for (const Rules& rules : rules_) {
+    const MetricValues values = values_of(pair, rules.metric);
+    const auto judge_beyond = [&](double size) {
+      RowJudgement judgement =
+          needs_statistics(values)
+              ? judge_by_costs(pair, values, conditions, tail, rules.setting, size)
+              : judge_directly(pair, values, rules.is_listed, conditions, rules.setting, size);
+      restate_for_a_metric(judgement.row.reason, rules.metric.better);
+      return judgement;
+    };
+    if ((values.base || values.head) && conditions.other_class.empty()) {
+      judgements.push_back(
+          judge_with_excuses(judge_beyond, accepted.of(pair, rules.metric.counter), rules.setting));
+    }
+  }
+  return judgements;
+}
+
+}  // namespace gpugate::judge

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "judge/statistics/observation.hpp"
+#include "model/policy.hpp"
+#include "model/reason.hpp"
+
+namespace gpugate::judge {
+
+// One benchmark on one side, over all processes.
+struct SideRow {
+  std::string name;
+  std::vector<std::string> former_names;
+  // From the quiet processes. Where those are too few, from all, and `disturbance` says why.
+  std::vector<Observation> observations;
+  Reason disturbance;
+  const Row* error = nullptr;
+  const Row* skipped = nullptr;  // or switched off
+
+  [[nodiscard]] bool measured() const { return !observations.empty(); }
+  [[nodiscard]] bool absent() const {
+    return !measured() && error == nullptr && skipped == nullptr;
+  }
+};
+
+struct RowPair {
+  std::string name;  // as the head calls it
+  SideRow base;
+  SideRow head;
+};
+
+// The rows of `side` in the order first seen.
+std::vector<SideRow> rows_of(const Side& side);
+
+// Pairs rows by name, by the policy's renames and by former names: the head's rows first, then the
+// base's others.
+std::vector<RowPair> pair_rows(std::vector<SideRow> base, std::vector<SideRow> head,
+                               const Policy& policy, bool base_is_stored);
+
+}  // namespace gpugate::judge

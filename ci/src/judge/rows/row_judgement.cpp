@@ -1,0 +1,274 @@
+#include "judge/rows/row_judgement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "judge/constants.hpp"
+#include "judge/policy/rules.hpp"
+#include "judge/rows/doubt.hpp"
+#include "judge/statistics/difference.hpp"
+#include "judge/statistics/slow_mode.hpp"
+#include "model/statistics.hpp"
+
+namespace gpugate::judge {
+namespace {
+
+std::optional<double> describe_side(const SideRow& side, std::vector<double>& times) {
+  for (const Observation& observation : side.observations) {
+    times.push_back(observation.seconds);
+  }
+  if (times.size() < 2) {
+    return times.empty() ? std::nullopt : std::optional(times.front());
+  }
+  return std::exp(trimmed_mean(log_seconds_of(side.observations)));
+}
+
+RowJudgement describe_row(const RowPair& pair, const Policy& policy) {
+  const Limits limits = limits_for(pair.name, policy, pair.head.former_names);
+  RowVerdict row{
+      .name = pair.name, .threshold = limits.threshold, .blind_limit = limits.blind_limit};
+  row.base_seconds = describe_side(pair.base, row.base_process_seconds);
+  row.head_seconds = describe_side(pair.head, row.head_process_seconds);
+  const SideRow& newest = pair.head.measured() ? pair.head : pair.base;
+  if (const Row* source = newest.measured() ? newest.observations.front().row : pair.head.skipped) {
+    row.host_bound = source->host_bound;
+    row.bytes = source->bytes;
+    row.flops = source->flops;
+    row.items = source->items;
+    row.batch = source->batch;
+    row.tags = source->tags;
+  }
+  return {.row = std::move(row), .base_name = pair.base.name};
+}
+
+void decide(RowVerdict& row, RowOutcome outcome, Reason reason) {
+  row.verdict = outcome;
+  row.reason = std::move(reason);
+}
+
+RowOutcome outcome_of(const Interval& interval, const RowVerdict& row) {
+  if (change_of(interval.low()) > row.threshold) {
+    return RowOutcome::slower;
+  }
+  if (change_of(interval.high()) < -row.threshold) {
+    return RowOutcome::faster;
+  }
+  const bool small = interval.low() <= 0 || change_of(interval.estimate) <= row.threshold;
+  return small && change_of(interval.high()) < row.blind_limit ? RowOutcome::same
+                                                               : RowOutcome::inconclusive;
+}
+
+// A row that is not compared lets the run pass, so it must not be slower than `reason` explains.
+void withhold(RowVerdict& row, Reason reason, double explains = host_difference) {
+  const double change = std::log(row.head_seconds.value_or(1) / row.base_seconds.value_or(1));
+  if (change > explains) {
+    decide(row, RowOutcome::inconclusive,
+           because(Why::too_large_to_pass, change_of(change), reason));
+  } else {
+    decide(row, RowOutcome::not_comparable, std::move(reason));
+  }
+}
+
+// How far chance is likely to have moved the estimate.
+double likely_error(const Interval& interval) {
+  return 2 * errors_for_power * interval.standard_error;
+}
+
+// Tries the best case: all reruns together cut the noise, and move the estimate as far as is
+// likely.
+bool more_processes_could_decide(Interval interval, const RowVerdict& row) {
+  const double estimate = interval.estimate;
+  const double likely = likely_error(interval);
+  interval.noise = std::min(interval.noise / std::sqrt(most_rounds), likely / 2);
+  for (const double move : {-likely, 0.0, likely}) {
+    interval.estimate = estimate + move;
+    if (outcome_of(interval, row) != RowOutcome::inconclusive) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void explain_undecided(RowJudgement& judgement, std::size_t processes) {
+  RowVerdict& row = judgement.row;
+  const Interval& interval = judgement.interval;
+
+  // The machine may move the estimate by the allowance, and the interval reaches as far again. So
+  // from half the limit, or half the default one, whether an unchanged row reads `same` is the
+  // machine's luck.
+  const bool left_to_luck = processes >= enough_quiet_processes && interval.low() <= 0 &&
+                            row.allowance >= std::min(row.blind_limit, Policy{}.blind_limit) / 2;
+  if (row.allowance >= row.blind_limit || left_to_luck) {
+    withhold(row, because(Why::machine_shifts, row.allowance, *row.detectable), interval.allowance);
+    judgement.worth_rerun = true;  // where that left it undecided
+    return;
+  }
+  judgement.worth_rerun = more_processes_could_decide(interval, row);
+  if (interval.low() > 0) {
+    row.reason = because(Why::unclear_slowdown, row.threshold);
+  } else if (processes < enough_processes) {
+    row.reason = because(Why::too_few_processes, processes, row.blind_limit);
+  } else {
+    row.reason = because(Why::too_noisy, interval.spread, row.blind_limit,
+                         std::max(blind_limit_to_suit(interval), 1.5 * row.blind_limit));
+  }
+}
+
+// The budget's share of one row is so small that a real slowdown can still hold zero in its
+// interval. A wide blind limit must not end the measuring of one that the default would follow.
+bool looks_slower(const Interval& interval, const RowVerdict& row, bool interleaved) {
+  const bool is_open = change_of(interval.high()) >= Policy{}.blind_limit;
+  const double doubt = likely_error(interval) / (is_open ? 2 : 1) + interval.allowance;
+  return (interleaved || is_open) && change_of(interval.estimate - doubt) > row.threshold;
+}
+
+// The change becomes that of the mean time, of which the interval says nothing.
+void restate_change(RowVerdict& row, double change) {
+  row.change = change;
+  row.low = row.high = std::nullopt;
+  row.head_seconds = row.base_seconds.value_or(0) * (1 + change);
+}
+
+// These tests have the share of the false-alarm budget that the interval's other end leaves unused.
+void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail, double accepted) {
+  RowVerdict& row = judgement.row;
+  const Stalls stalls = stalls_of(pair.base.observations, pair.head.observations, tail);
+  if (row.verdict != RowOutcome::slower && stalls.change > gross_change &&
+      change_of(stalls.change + judgement.interval.low()) > row.threshold) {
+    restate_change(row, change_of(stalls.change + judgement.interval.estimate));
+    decide(row, stalls.is_sure ? RowOutcome::slower : RowOutcome::inconclusive,
+           because(Why::stalls));
+    judgement.worth_rerun = true;
+  }
+  // Processes that are all slower, by what is accepted, are no slow mode.
+  const double level = std::log1p(accepted) + std::min(judgement.interval.estimate, 0.0);
+  const SlowMode mode = slow_mode_of(pair.base.observations, pair.head.observations,
+                                     judgement.interval.allowance + std::max(level, 0.0));
+  const double change = mean(row.head_process_seconds) / mean(row.base_process_seconds) - 1;
+  if (row.verdict == RowOutcome::slower || mode.excess < least_slow_share ||
+      change <= row.threshold) {
+    return;
+  }
+  judgement.worth_rerun = true;
+  // As with an interval, a row may stay unsure of what is less than its blind limit.
+  if (mode.chance < tail || (mode.chance < slow_mode_doubt && change >= row.blind_limit)) {
+    decide(row, mode.chance < tail ? RowOutcome::slower : RowOutcome::inconclusive,
+           because(Why::slow_at_times, mode.in_head, pair.head.observations.size(),
+                   change_of(mode.change), mode.in_base, pair.base.observations.size()));
+    restate_change(row, change);
+  }
+}
+
+}  // namespace
+
+Reason message_of(const Row& row) {
+  return row.message.empty() ? because(Why::unexplained) : verbatim(row.message);
+}
+
+double blind_limit_to_suit(const Interval& interval) {
+  const double needed = change_of(interval.allowance + interval.noise + likely_error(interval));
+  const double step = needed < 0.3 ? 0.05 : needed < 1 ? 0.1 : 0.5;
+  return std::ceil(needed / step) * step;
+}
+
+RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool ran_together) {
+  RowJudgement judgement = describe_row(pair, policy);
+  RowVerdict& row = judgement.row;
+  const Row* skipped = pair.head.skipped;
+  const bool base_ran_it = pair.base.measured() || pair.base.error != nullptr;
+  if (pair.head.error != nullptr) {
+    decide(row, RowOutcome::error, message_of(*pair.head.error));
+    row.head_seconds.reset();
+    row.head_process_seconds.clear();
+  } else if (pair.head.measured() && pair.base.error != nullptr) {
+    decide(row, RowOutcome::inconclusive, because(Why::base_error, message_of(*pair.base.error)));
+  } else if (pair.head.measured() && pair.base.skipped != nullptr && ran_together) {
+    decide(row, RowOutcome::inconclusive,
+           because(Why::only_head_ran, message_of(*pair.base.skipped)));
+  } else if (pair.head.measured()) {
+    decide(row, RowOutcome::added, because(Why::not_in_base));
+  } else if (skipped != nullptr &&
+             ((skipped->status == RowStatus::switched_off && !ran_together) || !base_ran_it)) {
+    decide(row, RowOutcome::skipped, message_of(*skipped));
+  } else if (!base_ran_it) {
+    decide(row, RowOutcome::skipped, because(Why::skipped_in_base));
+  } else if (removal_for(pair.base.name, policy, pair.base.former_names) != nullptr) {
+    decide(row, RowOutcome::skipped, because(Why::removed));
+  } else if (skipped != nullptr) {
+    decide(
+        row,
+        skipped->status == RowStatus::switched_off ? RowOutcome::inconclusive : RowOutcome::missing,
+        because(Why::skipped_in_head, message_of(*skipped)));
+  } else if (pair.name != pair.base.name) {
+    decide(row, RowOutcome::missing, because(Why::renamed_away, pair.base.name));
+  } else {
+    decide(row, RowOutcome::missing, because(Why::missing));
+  }
+  excuse_known_failure(row, pair, policy);
+  return judgement;
+}
+
+RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions, double tail,
+                              const Experiment& experiment, double accepted) {
+  RowJudgement judgement = describe_row(pair, experiment.policy);
+  RowVerdict& row = judgement.row;
+  const bool base_is_stored = experiment.base.is_baseline && !conditions.interleaved;
+  judgement.needs_commit = base_is_stored;
+  if (!conditions.other_class.empty()) {
+    decide(row, RowOutcome::not_comparable, because(Why::other_class, conditions.other_class));
+    return judgement;
+  }
+  if (pair.head.observations.front().row->batch != pair.base.observations.front().row->batch) {
+    withhold(row, because(Why::other_timing));
+    return judgement;
+  }
+  Interval interval = interval_of(pair.base.observations, pair.head.observations, conditions, tail);
+  interval.estimate -= std::log1p(accepted);
+  *row.base_seconds *= 1 + accepted;
+  for (double& seconds : row.base_process_seconds) {
+    seconds *= 1 + accepted;
+  }
+  judgement.interval = interval;
+  row.change = change_of(interval.estimate);
+  row.head_seconds = *row.base_seconds * (1 + *row.change);
+  row.low = change_of(interval.low());
+  row.high = change_of(interval.high());
+  row.allowance = change_of(interval.allowance);
+
+  row.detectable = change_of(std::log1p(row.threshold) + interval.estimate - interval.low() +
+                             errors_for_power * interval.standard_error);
+  row.verdict = outcome_of(interval, row);
+  if (row.verdict == RowOutcome::slower) {
+    row.reason = because(Why::slower_by, *row.low);
+  } else if (row.verdict == RowOutcome::faster) {
+    row.reason = because(Why::faster_by, -*row.high);
+  } else if (interval.allowance >= host_shift) {
+    withhold(row, because(Why::other_card));
+    judgement.worth_rerun = interval.estimate > interval.allowance;
+  } else if (row.verdict == RowOutcome::inconclusive) {
+    explain_undecided(judgement,
+                      std::min(pair.base.observations.size(), pair.head.observations.size()));
+  } else {
+    judgement.worth_rerun = looks_slower(interval, row, conditions.interleaved);
+  }
+  judge_slow_mode(judgement, pair, tail, accepted);
+  // No doubt hides a slowdown that is larger than it could explain.
+  if (Doubt doubt = doubt_of(row.verdict, pair, conditions, base_is_stored);
+      !doubt.reason.empty() && (row.verdict != RowOutcome::slower ||
+                                std::log1p(*row.change) - interval.noise <= doubt.explains)) {
+    decide(row, RowOutcome::inconclusive, std::move(doubt.reason));
+    judgement.worth_rerun = doubt.passes || interval.estimate > doubt.explains;
+  }
+  judgement.is_sharp = (row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster) &&
+                       row.high <= 2 * row.threshold && !judgement.worth_rerun;
+  judgement.needs_commit = base_is_stored && !(judgement.is_sharp && is_one_machine(conditions));
+  judgement.worth_rerun &= row.verdict == RowOutcome::inconclusive ||
+                           row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster;
+  return judgement;
+}
+
+}  // namespace gpugate::judge

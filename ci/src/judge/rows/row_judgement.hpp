@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "judge/rows/pairing.hpp"
+#include "judge/statistics/conditions.hpp"
+#include "judge/statistics/interval.hpp"
+#include "model/experiment.hpp"
+
+namespace gpugate::judge {
+
+struct RowJudgement {
+  RowVerdict row;
+  std::string base_name;
+  Interval interval;  // where the row has one
+  // Stored numbers are all that it was held against, and they leave room for a small slowdown.
+  bool needs_commit = false;
+  bool is_sharp = false;     // it has ruled out a slowdown of twice its threshold, and shows none
+  bool by_commit = false;    // it was held against the baseline's commit
+  bool worth_rerun = false;  // it is undecided or looks slower, and more processes could tell
+};
+
+// A row that is not measured on both sides, or is in error in the head.
+// `ran_together` where the gate has just run both sides on one machine.
+RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool ran_together);
+
+// A row measured on both sides. Each end of its interval is wrong with probability `tail`.
+// The base counts as slower than it was by the fraction `accepted`.
+RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions, double tail,
+                              const Experiment& experiment, double accepted);
+
+// Why a row is in error or was skipped, in its program's words.
+Reason message_of(const Row& row);
+
+// A round blind limit that a row with this much noise would meet in nearly every unchanged run.
+double blind_limit_to_suit(const Interval& interval);
+
+}  // namespace gpugate::judge

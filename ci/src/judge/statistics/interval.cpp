@@ -1,0 +1,152 @@
+#include "judge/statistics/interval.hpp"
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "judge/constants.hpp"
+#include "judge/statistics/difference.hpp"
+#include "model/statistics.hpp"
+
+namespace gpugate::judge {
+namespace {
+
+// The degrees of freedom of a spread that many samples stand behind: t is then the normal quantile.
+constexpr std::size_t known_spread = 1000;
+
+// Sample by sample where the gate saw the samples, since each has its partner in time.
+double log_ratio_of(const Row& base, const Row& head) {
+  for (const auto times : {&Row::sample_seconds, &Row::repetition_seconds}) {
+    if (!(base.*times).empty() && (base.*times).size() == (head.*times).size()) {
+      return middle_mean(log_ratios(base.*times, head.*times));
+    }
+  }
+  return std::log(median_seconds(head)) - std::log(median_seconds(base));
+}
+
+// One for each pair of processes that took turns.
+std::vector<double> pair_ratios(Observations base, Observations head) {
+  std::map<std::string_view, const Row*> partners;
+  for (const Observation& observation : base) {
+    if (!observation.process->pair.empty()) {
+      partners.emplace(observation.process->pair, observation.row);
+    }
+  }
+  std::vector<double> ratios;
+  for (const Observation& observation : head) {
+    if (const auto partner = partners.extract(observation.process->pair)) {
+      ratios.push_back(log_ratio_of(*partner.mapped(), *observation.row));
+    }
+  }
+  return ratios;
+}
+
+// A rerun holds fewer rows than the first round, and comes later; either can move both sides
+// alike. Taking out each round's level keeps that from passing for noise.
+Difference difference_within_rounds(Observations base, Observations head) {
+  std::map<int, std::array<std::vector<double>, 2>> rounds;
+  for (const Observation& observation : base) {
+    rounds[observation.process->round][0].push_back(observation.log_seconds);
+  }
+  for (const Observation& observation : head) {
+    rounds[observation.process->round][1].push_back(observation.log_seconds);
+  }
+  std::erase_if(
+      rounds, [](const auto& round) { return round.second[0].empty() || round.second[1].empty(); });
+  if (rounds.size() < 2) {
+    return difference_of(log_seconds_of(base), log_seconds_of(head));
+  }
+  std::array<std::vector<double>, 2> centred;
+  for (const auto& [round, sides] : rounds) {
+    const double level = std::midpoint(median(sides[0]), median(sides[1]));
+    for (const std::size_t side : {0U, 1U}) {
+      for (const double value : sides.at(side)) {
+        centred.at(side).push_back(value - level);
+      }
+    }
+  }
+  Difference difference = difference_of(centred[0], centred[1]);
+  // Each level taken out costs a degree of freedom.
+  const std::size_t all = difference.degrees_of_freedom;
+  difference.degrees_of_freedom = std::max(all, rounds.size()) - rounds.size() + 1;
+  difference.standard_error *=
+      std::sqrt(static_cast<double>(all) / static_cast<double>(difference.degrees_of_freedom));
+  return difference;
+}
+
+std::optional<double> stated_noise_of(Observations base, Observations head) {
+  const std::optional<double> then = base.front().row->stated_noise;
+  const std::optional<double> now = head.front().row->stated_noise;
+  // Stored numbers state none, and the other side then speaks for both.
+  return std::max(then, now);
+}
+
+// A lone process hides the noise between processes, which is then assumed to be as large as that
+// between its repetitions, or between its samples where its file states that.
+void assume_unseen_noise(Observations base, Observations head, Difference& difference) {
+  const double of_both_sides =
+      std::sqrt(1 / static_cast<double>(base.size()) + 1 / static_cast<double>(head.size()));
+  if (const auto stated = stated_noise_of(base, head)) {
+    difference.standard_error =
+        std::max(difference.spread, std::hypot(*stated, least_lone_spread)) * of_both_sides;
+    difference.degrees_of_freedom = known_spread;
+    return;
+  }
+  const std::size_t repetitions = std::max(base.front().row->repetition_seconds.size(),
+                                           head.front().row->repetition_seconds.size());
+  const bool is_seen = repetitions > 2 || difference.degrees_of_freedom + 1 >= enough_processes;
+  const double spread = std::max(
+      difference.spread,
+      is_seen ? std::hypot(repetition_scatter_of(base, head), least_lone_spread) : unseen_spread);
+  difference.standard_error = spread * of_both_sides;
+  difference.degrees_of_freedom =
+      std::max({difference.degrees_of_freedom, 2 * repetitions - 2, 2 * enough_processes - 2});
+}
+
+}  // namespace
+
+Interval interval_of(Observations base, Observations head, const Conditions& conditions,
+                     double tail) {
+  const std::size_t fewer = std::min(base.size(), head.size());
+  const std::vector<double> ratios =
+      conditions.interleaved ? pair_ratios(base, head) : std::vector<double>{};
+  // A confirmation that has lost one pair to a disturbance is still sharpest in pairs.
+  const bool in_turns = ratios.size() + 1 >= enough_processes && 2 * ratios.size() >= fewer;
+  Difference difference = in_turns ? difference_of(ratios)
+                          : conditions.interleaved
+                              ? difference_within_rounds(base, head)
+                              : difference_of(log_seconds_of(base), log_seconds_of(head));
+  const double seen_error =
+      std::max(difference.standard_error, repetition_scatter_of(base, head) / 2);
+  if (fewer == 1) {
+    assume_unseen_noise(base, head, difference);
+  }
+  Interval interval{
+      .base_level = trimmed_mean(log_seconds_of(base)),
+      .estimate = difference.estimate,
+      .standard_error = difference.standard_error,
+      .spread = difference.spread,
+      .noise = t_quantile(tail, difference.degrees_of_freedom) * difference.standard_error,
+      .allowance = shift_allowance(base, head, difference.spread, conditions)};
+  if (difference.tied) {
+    // Two times a hair apart can round to neighbouring ticks in every process.
+    interval.allowance += std::log1p(timer_tick_of(base, head) / std::exp(interval.base_level));
+  }
+  if (fewer < enough_processes) {
+    // So few values can agree by luck, more closely than their own repetitions allow. They also
+    // leave Student's t wide enough to excuse anything, so a gross change is believed all the same.
+    const double wide_t = t_quantile(tail, 2 * enough_processes - 2);
+    const double widest = std::max(gross_change, wide_t * seen_error / 2) - interval.allowance;
+    const double narrowest =
+        wide_t * repetition_scatter_of(base, head) /
+        std::sqrt(static_cast<double>(fewer * head.front().row->repetition_seconds.size()) / 2);
+    interval.noise = std::min(std::max(interval.noise, narrowest), std::max(widest, 0.0));
+  }
+  return interval;
+}
+
+}  // namespace gpugate::judge

@@ -1,0 +1,150 @@
+#include "measure/run/launch.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <utility>
+
+#include "measure/suite/suite_names.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
+
+namespace gpugate::measure {
+namespace {
+
+// Each hang costs a whole time-out, and the first has settled the verdict.
+constexpr int most_failures_of_a_program = 3;
+// Some programs exit with a code of their own after reporting a benchmark in error.
+bool is_sound(const Reading& reading, const CommandResult& ending) {
+  return reading.result &&
+         (ending.ok() ||
+          (ending.ending == Ending::exited &&
+           std::ranges::count(reading.result->process.rows, RowStatus::error, &Row::status) > 0));
+}
+
+void learn_from(SuiteProgram& program, const ProgramResult& result, Seconds elapsed,
+                std::size_t row_count) {
+  const Process& process = result.process;
+  program.is_harness = result.is_harness;
+  program.traces_rows |= result.is_harness;
+  if (!process.fingerprint.gpu.empty()) {
+    program.uses_card = has_gpu(process.fingerprint);
+  }
+  constexpr Seconds cuda_start_up{0.4};
+
+  if (!program.has_run && program.uses_card) {
+    program.start_up = std::max(program.start_up, cuda_start_up);
+  }
+  program.start_up = std::min(program.start_up, elapsed);
+  // Weighted to the latest processes, whose rows are likeliest to be rerun again.
+  const Seconds rate = (elapsed - program.start_up) / row_count;
+  program.row_time = program.has_run ? (program.row_time + rate) / 2 : rate;
+  program.has_run = true;
+  std::set<std::string> in_error;
+  for (const auto& row : process.rows) {
+    if (row.status == RowStatus::error) {
+      in_error.insert(suite_name(program, row.name));
+    }
+  }
+  for (auto& row : program.rows) {
+    row.failed |= in_error.contains(row.name);
+  }
+}
+
+// Benchmarks run in listed order, so the first one without a report was running. Returns the result
+// that says so.
+ProgramResult record_failure(Suite& suite, SuiteProgram& program, const RunRequest& request,
+                             const Reading& reading, const CommandResult& result) {
+  const bool began = reading.began || request.benchmarks.size() == 1;
+  const bool is_named = began && reading.reported < request.benchmarks.size();
+  const auto running = is_named
+                           ? std::ranges::find(program.rows, request.benchmarks[reading.reported],
+                                               &SuiteRow::benchmark)
+                           : program.rows.end();
+  const std::string ending = result.ok()
+                                 ? fmt::format("{} ended, but {}", program.label, reading.problem)
+                                 : ending_sentence(program.program, result);
+  const std::string place = is_named ? "in " + running->name
+                            : began  ? "after its last benchmark"
+                                     : "before its first benchmark";
+  std::string sentence = fmt::format("{}, {}", place, ending);
+  const bool is_known =
+      is_named && known_failure_for(running->name, suite.known_failures) != nullptr;
+  const bool gives_up =
+      !is_known && (++program.failures >= most_failures_of_a_program || !is_named);
+  if (gives_up && is_named) {
+    sentence += fmt::format("; after {} failures it was not run again", program.failures);
+  }
+  announce(fmt::format("{}: {}", suite.label, sentence));
+  if (!is_known) {
+    suite.failures.push_back(verbatim(sentence));
+  }
+  const auto lost = gives_up ? benchmarks_to_run(program) : std::vector{running->benchmark};
+  for (auto& row : program.rows) {
+    row.failed |= gives_up || row.benchmark == lost.front();
+  }
+  return program.driver->failure(request, lost, gives_up ? sentence : ending);
+}
+
+}  // namespace
+
+Invocation next_invocation(const Suite& suite, const SuiteProgram& program,
+                           std::vector<std::string>& benchmarks, const LaunchSettings& settings) {
+  RunRequest request{.benchmarks = benchmarks,
+                     .is_whole = benchmarks.size() == program.rows.size(),
+                     .in_turns = settings.in_turns,
+                     .min_time = settings.min_time,
+                     .timeout = settings.timeout,
+                     .result_file = settings.scratch / "result.json"};
+  std::filesystem::remove(request.result_file);
+  Command command = program.driver->command_for(program.program, request);
+  command.kept_bytes = 16 * mebibyte;
+  command.keeps_addresses_random = settings.keeps_addresses_random || program.loaded.restarted;
+  if (!program.has_run) {
+    workspace::watch_loader(command, settings.scratch);
+  }
+  if (!suite.commit.empty()) {
+    command.env["GPUGATE_COMMIT"] = suite.commit;
+  }
+  benchmarks.erase(benchmarks.begin(), benchmarks.begin() + std::ssize(request.benchmarks));
+  return {std::move(request), std::move(command)};
+}
+
+Ended take_result(Suite& suite, SuiteProgram& program, const RunRequest& request,
+                  const CommandResult& ending) {
+  Reading reading = program.driver->read(request, ending);
+  take_loader_logs(program.loaded, request.result_file.parent_path(), program.program);
+  program.uses_card |= program.loaded.opened_card && !program.is_harness;
+  if (!is_sound(reading, ending)) {
+    return {record_failure(suite, program, request, reading, ending), false};
+  }
+  learn_from(program, *reading.result, ending.elapsed, request.benchmarks.size());
+  const std::set asked_for(request.benchmarks.begin(), request.benchmarks.end());
+  for (auto& row : program.rows) {
+    if (asked_for.contains(row.benchmark)) {
+      row.was_reported = row.was_reported == true || !reading.unreported.contains(row.benchmark);
+    }
+  }
+  return {std::move(*reading.result)};
+}
+
+std::vector<ProgramResult> launch(Suite& suite, SuiteProgram& program, const RowTest& wanted,
+                                  const LaunchSettings& settings) {
+  std::vector<ProgramResult> results;
+  for (auto left = benchmarks_to_run(program, wanted); !left.empty();) {
+    auto [request, command] = next_invocation(suite, program, left, settings);
+    Ended ended = take_result(suite, program, request, run_command(command));
+    results.push_back(std::move(ended.result));
+    if (ended.is_sound) {
+      continue;
+    }
+    std::set lost(request.benchmarks.begin(), request.benchmarks.end());
+    lost.insert(left.begin(), left.end());
+    left = benchmarks_to_run(program, wanted);
+    std::erase_if(left, [&](const std::string& benchmark) { return !lost.contains(benchmark); });
+  }
+  return results;
+}
+
+}  // namespace gpugate::measure

@@ -1,0 +1,66 @@
+#include "measure/run/sample_budget.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "model/statistics.hpp"
+
+namespace gpugate::measure {
+namespace {
+
+constexpr std::size_t sample_step = 5;  // the harness splits its samples into five repetitions
+constexpr std::size_t samples_that_show_noise = 15;
+constexpr std::size_t most_samples = 200;
+constexpr Seconds least_for_a_row{0.03};  // what two processes take when they run alone
+
+// How many samples it takes to know a pair's ratio well enough. However many each has, pairs differ
+// by about 0.1%, or by what the earlier ones show.
+double samples_needed(const std::vector<double>& ratios, const std::vector<double>& earlier_pairs) {
+  const double seen = earlier_pairs.size() < 3 ? 0 : robust_deviation(earlier_pairs);
+  const double wanted_error = std::max(0.001, seen / 3);
+  return std::pow(robust_deviation(ratios) / wanted_error, 2);
+}
+
+}  // namespace
+
+SampleBudget::SampleBudget(Seconds time, int pairs, std::size_t rows)
+    : left_(time), pairs_left_(pairs), most_for_a_row_(time / pairs / std::max<double>(rows, 1)) {}
+
+bool SampleBudget::has_enough(const std::string& row, const std::vector<double>& base_seconds,
+                              const std::vector<double>& head_seconds, Seconds spent) {
+  const std::size_t count = std::max(base_seconds.size(), head_seconds.size());
+  if (count == 0 || count % sample_step != 0) {
+    return false;
+  }
+  const auto taken = static_cast<double>(count);
+  const std::vector<double> ratios = log_ratios(base_seconds, head_seconds);
+  std::vector<double>& earlier = earlier_ratios_[row];
+  const double wanted = std::clamp<double>(ratios.empty() ? 0 : samples_needed(ratios, earlier),
+                                           samples_that_show_noise, most_samples);
+  if (taken < wanted && spent < std::max(most_for_a_row_, least_for_a_row)) {
+    return false;
+  }
+  if (!ratios.empty()) {
+    earlier.push_back(middle_mean(ratios));
+  }
+  sampled_ += spent;
+  wants_.push_back(spent * std::max(wanted / taken, 1.0));
+  return true;
+}
+
+void SampleBudget::end_pair(Seconds spent) {
+  left_ -= spent;
+  const Seconds set_up = spent - std::exchange(sampled_, {});
+  Seconds to_share = left_ / std::max(--pairs_left_, 1) - set_up;
+  // The modest rows get what they want, and the others equal parts of the rest.
+  std::ranges::sort(wants_, std::greater{});
+  for (; wants_.size() > 1 && wants_.back() < to_share / wants_.size(); wants_.pop_back()) {
+    to_share -= wants_.back();
+  }
+  most_for_a_row_ = to_share / std::max<double>(wants_.size(), 1);
+  wants_.clear();
+}
+
+}  // namespace gpugate::measure

@@ -1,0 +1,190 @@
+#include "workspace/build.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+#include <utility>
+#include <vector>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/git.hpp"
+#include "support/progress.hpp"
+#include "support/shell.hpp"
+#include "support/text.hpp"
+#include "workspace/cmake_cache.hpp"
+#include "workspace/own_python.hpp"
+#include "workspace/stale_build.hpp"
+
+namespace gpugate::workspace {
+namespace {
+
+// A compiler's first error or the first failed test; else whatever came last.
+std::string telling_line(const std::string& output) {
+  constexpr std::size_t longest_quote = 300;
+  std::string telling = last_lines(output, 1);
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    const auto marks = {"error:", "[  FAILED  ]", "***Failed", "CMake Error",
+                        "undefined reference"};
+    if (std::ranges::any_of(marks, [&](auto mark) { return line.find(mark) != line.npos; })) {
+      telling = line;
+      break;
+    }
+  }
+  return decode_text(std::string(trimmed(telling).substr(0, longest_quote)));
+}
+
+std::optional<std::string> run_lines(const std::vector<std::string>& lines, const OwnPython& python,
+                                     Command command, bool show_failure = false) {
+  constexpr std::size_t shown_lines = 60;
+  if (auto problem = python.make()) {
+    return problem;
+  }
+  command.env = python.inside(std::move(command.env));
+  command.unset_env = git_hook_variables();
+  command.kept_bytes = 16 * mebibyte;
+  for (const auto& line : lines) {
+    command.argv = through_shell(python.inside(line));
+    const auto result = run_command(command);
+    if (!result.ok()) {
+      const auto telling = telling_line(result.out);
+      if (show_failure && !telling.empty()) {
+        std::cerr << last_lines(result.out, shown_lines) << '\n';
+      }
+      return fmt::format("\"{}\" {}{}{}", trimmed(line), describe_ending(result),
+                         telling.empty() ? "" : ": ", telling);
+    }
+  }
+  return std::nullopt;
+}
+
+formats::Config config_in(const Worktree& tree, const formats::Config& head, Reasons& notes) {
+  const auto name = head.file.filename();
+  const auto root = tree.counterpart(head.root);
+  std::string lack = fmt::format("has no {}", name.string());
+  if (std::filesystem::exists(root / name)) {
+    try {
+      formats::Config own = formats::read_config(root / name);
+      if (!own.benchmarks.empty()) {
+        return own;
+      }
+      lack = fmt::format("lists no benchmark in its {}", name.string());
+    } catch (const InputError& error) {
+      lack = fmt::format("has a config that cannot be read ({})", error.what());
+    }
+  }
+  notes.push_back(because(Why::borrowed_config, lack));
+  formats::Config borrowed = head;
+  borrowed.root = root;
+  return borrowed;
+}
+
+// The base would build over the head's programs, and both sides would run the same code.
+void require_only_data_is_shared(const formats::Config& head) {
+  for (const std::filesystem::path& shared : head.share) {
+    for (const Program& program : programs_of(head)) {
+      const auto file = file_of(program);
+      const auto inside = file.lexically_relative((head.root / shared).lexically_normal());
+      if (!inside.empty() && *inside.begin() != ".." && !std::filesystem::is_symlink(file)) {
+        throw InputError(fmt::format("{}: share: {} holds the program {}; share only its data",
+                                     head.file.string(), shared.string(), shown_path(file)));
+      }
+    }
+  }
+}
+
+void share_ignored_files(const Worktree& tree, const formats::Config& head, Reasons& notes) {
+  for (const std::filesystem::path& path : head.share) {
+    if (!tree.link_ignored_files(path)) {
+      add_once(notes, because(Why::nothing_to_share, path.string()));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Program> working_tree_programs(const formats::Config& config) {
+  const OwnPython python(config);
+  std::vector<Program> programs = programs_of(config);
+  for (Program& program : programs) {
+    program = python.inside(std::move(program));
+  }
+  return programs;
+}
+
+std::optional<Reason> build_working_tree(const formats::Config& config) {
+  // A cache that this build makes, or makes anew, is as a fresh clone's.
+  const bool was_stale = !config.build.empty() && stale_default(config).has_value();
+  if (!config.build.empty()) {
+    announce("building");
+  }
+  const auto failure = run_lines(config.build, OwnPython(config),
+                                 {.cwd = config.root, .output = ChildOutput::echoed});
+  if (failure) {
+    return because(Why::build_failed, *failure);
+  }
+  return was_stale ? stale_default(config) : std::nullopt;
+}
+
+std::optional<Reason> run_tests(const formats::Config& config, Environment env, Seconds timeout) {
+  if (config.tests.empty()) {
+    return std::nullopt;
+  }
+  Command command{
+      .env = std::move(env), .cwd = config.root, .output = ChildOutput::merged, .timeout = timeout};
+  const OwnPython python(config);
+  if (python.runs_pytest()) {
+    add_pytest_plugin(command);
+  }
+  announce("running the correctness tests");
+  const auto failure = run_lines(config.tests, python, command, true);
+  return failure ? std::optional(because(Why::tests_failed, *failure)) : std::nullopt;
+}
+
+BuiltCommit build_commit(Worktree& tree, const formats::Config& head, const std::string& commit,
+                         ChildOutput output) {
+  require_only_data_is_shared(head);
+  const std::string earlier = tree.had_these_compilers() ? tree.built_commit() : "";
+  const bool reused = tree.is_shared() || tree.check_out(commit);
+  BuiltCommit built{.side = {.label = short_commit(commit), .commit = commit}};
+  const formats::Config config = config_in(tree, head, built.notes);
+  built.side.has_own_config = config.file != head.file;
+  if (!std::filesystem::is_directory(config.root)) {
+    return {.problem = fmt::format("it has no folder {}", head.root.filename().string())};
+  }
+  if (reused && !tree.is_shared()) {
+    // The head's config, which it would borrow, may have changed since.
+    forget_earlier_build(tree, built.side.has_own_config ? earlier : "");
+  }
+  share_ignored_files(tree, head, built.notes);
+  const auto python = OwnPython::of_other_commit(config, head);
+  if (!tree.is_shared()) {
+    const Command command{
+        .env = redirected_to(tree, Environment{}), .cwd = config.root, .output = output};
+    auto failure = run_lines(config.build, python, command);
+    if (reused && failure) {
+      announce(fmt::format("building {} again, from scratch", short_commit(commit)));
+      tree.remove_untracked_files();
+      share_ignored_files(tree, head, built.notes);
+      failure = run_lines(config.build, python, command);
+    }
+    if (failure) {
+      built.problem = *failure;
+      return built;
+    }
+    tree.mark_built(commit);
+  }
+  for (Program& program : programs_of(config)) {
+    program.argv.front() = python.inside(program.argv.front());
+    built.side.programs.push_back(python.inside(redirected_to(tree, std::move(program))));
+  }
+  const auto [began, ended] = tree.build_period();
+  built.side.checkout = built_checkout(tree.top(), began, ended, built.side.programs);
+  return built;
+}
+
+}  // namespace gpugate::workspace

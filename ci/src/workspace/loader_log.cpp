@@ -1,0 +1,77 @@
+#include "workspace/loader_log.hpp"
+
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "support/files.hpp"
+
+namespace gpugate::workspace {
+namespace {
+
+std::string text_after(std::string_view mark, const std::string& line) {
+  const auto start = line.find(mark);
+  return start == std::string::npos ? "" : line.substr(start + mark.size());
+}
+
+void read_log(Loaded& loaded, const std::filesystem::path& log, const Program& started) {
+  std::ifstream lines(log);
+  std::string last_program;
+  for (std::string line; std::getline(lines, line);) {
+    const std::string program = text_after("\ttransferring control: ", line);
+    // A program that was found on PATH is logged without its folder.
+    const std::filesystem::path file = program.empty()
+                                           ? text_after("\tcalling init: ", line)
+                                           : find_program(program, started.env).value_or(program);
+    if (file.empty()) {
+      continue;
+    }
+    loaded.restarted |= !program.empty() && std::exchange(last_program, program) == program &&
+                        !program.ends_with("sh") && file.filename() != "env";
+    const std::string name = file.filename();
+    loaded.opened_card |= name.starts_with("libcuda.so") || name.starts_with("libnvidia-opencl") ||
+                          name.starts_with("libnvidia-gl");
+    std::error_code gone;
+    if (auto real = std::filesystem::canonical(started.cwd / file, gone); !gone) {
+      loaded.files.insert(std::move(real));
+    }
+  }
+}
+
+void read_imports(Loaded& loaded, const std::filesystem::path& list, const Program& started) {
+  std::ifstream words(list);
+  const auto next = [&](std::string& word) { return !std::getline(words, word, '\0').fail(); };
+  for (std::string file, name, kind; next(file) && next(name) && next(kind);) {
+    std::error_code gone;
+    if (auto real = std::filesystem::canonical(started.cwd / file, gone); !gone) {
+      if (kind == "copy") {
+        loaded.copies.insert(real);
+      }
+      loaded.modules.emplace(std::move(real), name);
+    }
+  }
+}
+
+}  // namespace
+
+void watch_loader(Command& command, const std::filesystem::path& scratch) {
+  command.env["GPUGATE_IMPORTS"] = scratch / "imports";
+  command.env["LD_DEBUG"] = "files";
+  command.env["LD_DEBUG_OUTPUT"] = scratch / "loader";
+}
+
+void take_loader_logs(Loaded& loaded, const std::filesystem::path& scratch,
+                      const Program& program) {
+  read_imports(loaded, scratch / "imports", program);
+  std::filesystem::remove(scratch / "imports");
+  for (const auto& file : list_folder(scratch)) {
+    if (file.stem() == "loader") {
+      read_log(loaded, file, program);
+      std::filesystem::remove(file);
+    }
+  }
+}
+
+}  // namespace gpugate::workspace
