@@ -31,6 +31,12 @@ def gpugate():
     pytest.fail("gpugate is not built; run ci/test, or set GPUGATE_BIN")
 
 
+def pytest_configure(config):
+    """A choice such as -m "not slow" leaves the nightly tests out too."""
+    if "nightly" not in (chosen := config.option.markexpr):
+        config.option.markexpr = f"({chosen}) and not nightly" if chosen else "not nightly"
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
     """With GPUGATE_ALL_TOOLS=1, a test may skip for want of a GPU and for nothing else."""

@@ -4,11 +4,13 @@ on:
   pull_request:
   push:
     branches: [main]
+  schedule:
+    - cron: '17 2 * * *'
 
 permissions: {}
 
 concurrency:
-  group: ci-${{ github.event.pull_request.number || github.sha }}
+  group: ci-${{ github.event_name }}-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 env:
@@ -16,8 +18,9 @@ env:
 
 jobs:
   cpu:
+    if: github.event_name != 'schedule'
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 40
     permissions:
       contents: read
     steps:
@@ -27,6 +30,18 @@ jobs:
       - run: ci/test
       - run: ci/sanitize
       - run: ci/lint
+
+  nightly:
+    if: github.event_name == 'schedule'
+    runs-on: [self-hosted, cuda]
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: ci/nightly
 
   gpu-pull-request:
     if: github.event_name == 'pull_request'

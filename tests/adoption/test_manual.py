@@ -1,12 +1,11 @@
 """Runs the `sh` blocks of the README and of the getting-started page, as written.
 
-Each page is one shell, started at the root of a fresh copy of this checkout, with a new home
+Each page is one shell, started at the root of a checkout, with a new home
 folder. Each command must exit with 0, or with the N of its comment `# exits N`. In a block after
 the line `<!-- needs a GPU -->`, a check must end `broken` on a machine without one.
 """
 
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -37,18 +36,22 @@ def checkout(repository, tmp_path_factory):
     return folder
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES)
-def test_every_command_runs_as_written(checkout, tmp_path, page):
-    text = (checkout / page).read_text()
+def run_page(text, checkout, home):
     assert BLOCK.search(text)
-    env = {"HOME": tmp_path}
-    if shutil.which("ccache"):
-        # The copy's build then comes from the cache that this checkout's build filled.
-        cache = run("ccache", "--get-config", "cache_dir", cwd=checkout).stdout.strip()
-        env |= {"CCACHE_DIR": cache, "CCACHE_BASEDIR": checkout}
     has_gpu = subprocess.run("nvidia-smi -L", shell=True, capture_output=True).returncode == 0
-    run("bash", "-c", script_of(text, has_gpu), cwd=checkout, env=env, timeout=1500)
+    run("bash", "-c", script_of(text, has_gpu), cwd=checkout, env={"HOME": home}, timeout=1500)
+
+
+@pytest.mark.nightly
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_runs_as_written_in_a_fresh_copy(checkout, tmp_path, page):
+    run_page((checkout / page).read_text(), checkout, tmp_path)
+
+
+@pytest.mark.slow
+def test_getting_started_runs_on_this_build_as_far_as_the_gpu(repository, tmp_path):
+    text = (repository / "docs/getting-started.md").read_text()
+    run_page(text.partition("<!-- needs a GPU -->")[0], repository, tmp_path)
 
 
 def test_a_failing_command_fails_its_page(tmp_path):

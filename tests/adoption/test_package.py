@@ -100,6 +100,7 @@ def test_a_librarys_allocations_reach_the_harness_with_either_runtime(
     assert "halve/N:4" in run("./cpp17_bench", "--benchmark_list_tests", cwd=tmp_path).stdout
 
 
+@pytest.mark.nightly
 def test_the_cuda_example_builds_from_the_package_alone(prefix, tmp_path):
     need("nvcc")
     project = copy_example(prefix / "share/gpugate/examples/cuda", tmp_path / "project")
@@ -110,6 +111,7 @@ def test_the_cuda_example_builds_from_the_package_alone(prefix, tmp_path):
     assert "gemm/M:4096/N:4096/K:4096/type:bf16/" in rows
 
 
+@pytest.mark.nightly
 def test_fetch_content_gates_a_cpu_project_and_builds_nothing_else(repository, tmp_path):
     upstream = tmp_path / "upstream"
     version = copy_checkout(repository, upstream)

@@ -10,7 +10,7 @@ import pytest
 from sandbox import clean_environment, commit, need, path_with, run
 from team import ROWS, config, read_verdict, rows_with, times
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.nightly
 
 # Slurm listens on the address of its host's name, so each daemon gets a host name of its own.
 AS_LOCALHOST = ("unshare", "--uts", "sh", "-c", 'hostname localhost && exec "$@"', "sh")

@@ -8,15 +8,13 @@ import pytest
 from python_project import BOTH_KINDS, PythonProject, package
 from sandbox import commit, copy_checkout, run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.nightly
 
 SETUPTOOLS = '[project]\nname = "waiter"\nversion = "1"\n'
 
 
 def build_settings(tmp_path):
-    """Those of an ordinary build, so that a compiler cache serves this one too."""
-    folders = {"SKBUILD_BUILD_DIR": "build", "TMPDIR": tmp_path, "CCACHE_BASEDIR": tmp_path}
-    return folders | {"CXX": os.environ.get("CXX", "c++")}
+    return {"TMPDIR": tmp_path, "CXX": os.environ.get("CXX", "c++")}
 
 
 def assert_installs_and_gates(tmp_path, source, env):

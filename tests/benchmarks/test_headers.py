@@ -73,7 +73,7 @@ def test_the_templates_and_macros_compile_under_nvcc(compile_with_nvcc):
     assert compile_with_nvcc(USES) == []
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 @pytest.mark.parametrize("header", headers_in(HARNESS) + headers_in(RUNTIME))
 def test_a_header_compiles_alone_under_nvcc(header, compile_with_nvcc, tmp_path):
     assert compile_with_nvcc(source_including(header, tmp_path, ".cu")) == []

@@ -7,9 +7,9 @@ foreach(folder IN LISTS folders)
   add_executable(${target})
   gpugate_target_defaults(${target})
   gpugate_add_folder(${target} ${folder})
+  target_compile_options(${target} PRIVATE -O0)  # optimising them takes longer than it saves
   target_include_directories(${target} PRIVATE .)
   target_compile_definitions(${target} PRIVATE GPUGATE_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE gpugate_commands GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES LABELS gate)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 SCRIPTED = Path(__file__).with_name("scripted_benchmark.py")
+KEPT_VARIABLES = ["LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS"]
 CARD = "Test Card 9000"
 HARNESS = {
     "context": {"gpugate_harness": "1", "gpu": CARD, "power_limit": "300 W", "optimized": "true"},
@@ -53,7 +54,7 @@ class Rig:
             "GPUGATE_LOCK_DIR": str(self.tools),
             "GPUGATE_PYTHON": "/bin/false",  # drawing the page would take most of the time
             "GIT_CEILING_DIRECTORIES": str(folder),
-        } | {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
+        } | {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
         self.tool("nvidia-smi", "echo 'No devices were found'; exit 6")
         self.tool("scripted", f'exec {sys.executable} -IS {SCRIPTED} "$@"')
         self.configure()
