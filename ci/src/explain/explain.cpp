@@ -150,14 +150,14 @@ void explain_by_traces(RowVerdict& row, Causes found, const Trace& base_trace,
 
 void note_gaps(Verdict& verdict, const Side& base, const Side& head) {
   for (const auto& gap : head.evidence.gaps) {
-    verdict.notes.push_back(because(Why::evidence_gap, gap));
+    verdict.notes.push_back(plain(fmt::format("Evidence is incomplete: {}.", gap)));
   }
   for (const auto& gap : head.evidence.counter_gaps) {
-    verdict.notes.push_back(because(Why::evidence_gap, gap));
+    verdict.notes.push_back(plain(fmt::format("Evidence is incomplete: {}.", gap)));
   }
   for (const auto& gap : base.evidence.gaps) {
     if (std::ranges::count(head.evidence.gaps, gap) == 0) {
-      verdict.notes.push_back(because(Why::base_evidence_gap, gap));
+      verdict.notes.push_back(plain(fmt::format("The base's evidence is incomplete: {}.", gap)));
     }
   }
 }
@@ -171,7 +171,9 @@ void note_changed_kernels(Verdict& verdict, const Side& base, const Side& head) 
                     (kernel.warnings.empty() ? kernel.notes : kernel.warnings).front()));
   }
   if (!changes.empty()) {
-    verdict.notes.push_back(because(Why::kernels_changed, changes));
+    verdict.notes.push_back(plain(fmt::format(
+        "No trace says which kernels the slower benchmarks run. These kernels changed: {}.",
+        list_text(changes))));
   }
 }
 
@@ -231,12 +233,15 @@ void explain(Verdict& verdict, const Side& base, const Side& head,
   }
   note_gaps(verdict, base, head);
   if (!unexplained.empty()) {
-    verdict.notes.push_back(because(Why::no_cause, unexplained));
+    verdict.notes.push_back(
+        plain(fmt::format("The evidence shows no cause for {}. It does not cover host code.",
+                          list_text(unexplained, 3))));
   }
   if (!untraced.empty()) {
     note_changed_kernels(verdict, base, head);
     if (!base.evidence.traces.empty() || !head.evidence.traces.empty()) {
-      verdict.notes.push_back(because(Why::untraced, untraced));
+      verdict.notes.push_back(plain(fmt::format(
+          "No cause can be named for {}: one side has no trace.", list_text(untraced, 3))));
     }
   }
 }

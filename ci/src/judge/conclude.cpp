@@ -1,8 +1,4 @@
 #include <algorithm>
-#include <cstddef>
-#include <map>
-#include <tuple>
-#include <utility>
 #include <variant>
 
 #include "judge/judge.hpp"
@@ -10,67 +6,10 @@
 namespace gpugate::judge {
 namespace {
 
-// The rows with one outcome.
-struct Tally {
-  std::size_t count = 0;
-  const RowVerdict* worst = nullptr;
-};
-
-std::pair<Outcome, Reason> conclusion_of(const Verdict& verdict) {
-  std::map<RowOutcome, Tally> tallies;
-  for (const RowVerdict& row : verdict.benchmarks) {
-    Tally& tally = tallies[row.verdict];
-    if (++tally.count == 1 || row.change > tally.worst->change) {
-      tally.worst = &row;
-    }
-  }
-  if (!verdict.failures.empty()) {
-    return {Outcome::broken, because(Why::broken_by, verdict.failures.front())};
-  }
-  if (const auto [count, worst] = tallies[RowOutcome::error]; count > 0) {
-    return {Outcome::broken, because(Why::rows_in_error, worst->name, count)};
-  }
-  if (const auto [count, worst] = tallies[RowOutcome::missing]; count > 0) {
-    return {Outcome::broken, because(Why::rows_missing, worst->name, count)};
-  }
-  if (const auto [count, worst] = tallies[RowOutcome::slower]; count > 0) {
-    const bool all_are_times = std::ranges::none_of(verdict.benchmarks, [](const RowVerdict& row) {
-      return row.metric && row.verdict == RowOutcome::slower;
-    });
-    const Better better = worst->metric ? worst->metric->of.better : Better::lower;
-    return {Outcome::regression,
-            because(all_are_times ? Why::rows_slower : Why::rows_worse, worst->name, count,
-                    change_of_value(worst->change.value_or(0), better))};
-  }
-  if (!verdict.doubts.empty()) {
-    return {Outcome::inconclusive, because(Why::cannot_tell, verdict.doubts.front())};
-  }
-  if (const auto [count, worst] = tallies[RowOutcome::inconclusive]; count > 0) {
-    return {Outcome::inconclusive, because(Why::rows_undecided, worst->name, count, worst->reason)};
-  }
-  std::size_t judged = 0;
-  std::size_t measured = 0;
-  for (const RowVerdict& row : verdict.benchmarks) {
-    judged += !row.metric && was_judged(row.verdict) ? 1 : 0;
-    measured += !row.metric && row.verdict != RowOutcome::skipped ? 1 : 0;
-  }
-  if (tallies[RowOutcome::waived].count > 0) {
-    return {Outcome::pass, because(Why::only_waived, judged, measured)};
-  }
-  if (verdict.shard && verdict.benchmarks.empty()) {
-    return {Outcome::pass, because(Why::empty_shard)};
-  }
-  if (judged == 0) {
-    return {Outcome::inconclusive, because(Why::cannot_tell, because(Why::no_comparable_base))};
-  }
-  return {Outcome::pass, because(Why::nothing_slower, judged, measured)};
-}
-
 // A reason may lie inside another, as where part of the slowdown is accepted.
 void withhold_wider_limit(Reason& reason) {
-  constexpr std::size_t proposed_limit = 2;
-  if (reason.code == Why::too_noisy && reason.values.size() > proposed_limit) {
-    reason.values[proposed_limit] = 0.0;
+  if (reason.code == Why::too_noisy && !reason.values.empty()) {
+    reason.values.back() = 0.0;
   }
   for (Reason::Value& value : reason.values) {
     if (auto* const inner = std::get_if<Reasons>(&value)) {
@@ -82,14 +21,22 @@ void withhold_wider_limit(Reason& reason) {
 }  // namespace
 
 void conclude(Verdict& verdict) {
-  for (RowVerdict& row : verdict.benchmarks) {
+  std::vector<RowVerdict>& rows = verdict.benchmarks;
+  std::ranges::stable_partition(rows, [](const RowVerdict& row) { return !row.metric; });
+  const bool judged_nothing =
+      !(verdict.shard && rows.empty()) && std::ranges::none_of(rows, [](const RowVerdict& row) {
+        return !row.metric && was_judged(row.verdict);
+      });
+  verdict.headline.clear();
+  verdict.verdict = !verdict.failures.empty()                   ? Outcome::broken
+                    : !verdict.doubts.empty() || judged_nothing ? Outcome::inconclusive
+                                                                : Outcome::pass;
+  for (RowVerdict& row : rows) {
+    verdict.verdict = worse_of(verdict.verdict, outcome_with(row.verdict));
     if (row.change > row.threshold) {  // a wider blind limit would let it pass
       withhold_wider_limit(row.reason);
     }
   }
-  std::stable_partition(verdict.benchmarks.begin(), verdict.benchmarks.end(),
-                        [](const RowVerdict& row) { return !row.metric; });
-  std::tie(verdict.verdict, verdict.headline) = conclusion_of(verdict);
 }
 
 }  // namespace gpugate::judge

@@ -1,5 +1,6 @@
 #include "judge/judge.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -9,7 +10,7 @@
 #include <string>
 #include <utility>
 
-#include "judge/policy/excuses.hpp"
+#include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
 #include "judge/rebuilt.hpp"
 #include "judge/rounds/rounds.hpp"
@@ -17,6 +18,7 @@
 #include "judge/rows/pairing.hpp"
 #include "judge/rows/row_judgement.hpp"
 #include "judge/statistics/conditions.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -26,10 +28,10 @@ void require_confirmation(Assessment& assessment, const Experiment& experiment) 
   for (RowJudgement& judgement : assessment.rows) {
     RowVerdict& row = judgement.row;
     if (confirmed.contains(row.name)) {
-      row.reason = because(Why::confirmed, row.reason);
+      row.reason = why::confirmed(row.reason);
     } else if (row.verdict == RowOutcome::slower) {
       row.verdict = RowOutcome::inconclusive;
-      row.reason = because(Why::unconfirmed);
+      row.reason = why::unconfirmed();
     }
   }
 }
@@ -41,12 +43,14 @@ void excuse_noise(Verdict& verdict, const Side& base) {
   for (RowVerdict& row : verdict.benchmarks) {
     if (may_have_moved(row.verdict)) {
       row.verdict = RowOutcome::same;
-      row.reason = because(Why::same_build_noise);
+      row.reason = plain("the same build on both sides: the difference is this machine's noise");
       ++noisy;
     }
   }
   if (noisy > 0) {
-    verdict.notes.push_back(because(Why::noisy_rows, noisy));
+    verdict.notes.push_back(plain(fmt::format("on this machine {} would be too noisy to judge",
+                                              count_text(noisy, "benchmark")),
+                                  "\"gpugate calibrate\" tells more"));
   }
   // Both sides are the head here, so a wrong result counts on whichever it fell.
   for (const SideRow& row : rows_of(base)) {
@@ -55,7 +59,7 @@ void excuse_noise(Verdict& verdict, const Side& base) {
                             : std::ranges::find(verdict.benchmarks, row.name, &RowVerdict::name);
     if (judged != verdict.benchmarks.end()) {
       judged->verdict = RowOutcome::error;
-      judged->reason = message_of(*row.error);
+      judged->reason = plain(message_of(*row.error));
     }
   }
 }
@@ -81,7 +85,10 @@ Reasons config_changes_of(const Experiment& experiment, const Assessment& assess
     }
   }
   if (!blocked.empty()) {
-    changes.insert(changes.begin(), because(Why::rows_let_through, blocked.size(), blocked));
+    changes.insert(
+        changes.begin(),
+        plain(fmt::format("it lets through {} that the base's config would not pass: {}",
+                          count_text(blocked.size(), "benchmark"), list_text(blocked, 20))));
   }
   return changes;
 }
@@ -130,8 +137,6 @@ Verdict judge(const Experiment& experiment) {
   if (experiment.reference_kind == ReferenceKind::same_build) {
     excuse_noise(verdict, without_known_failures(experiment.base, experiment.policy));
   }
-  const Reasons excuses = notes_on_excuses(verdict, experiment.acceptances);
-  verdict.notes.insert(verdict.notes.begin(), excuses.begin(), excuses.end());
   conclude(verdict);
   say_how_to_accept(verdict, experiment.how_to_accept);
   return verdict;
@@ -143,10 +148,10 @@ Reasons errors_in(const Side& run) {
   for (const SideRow& row : rows_of(run)) {
     measured = measured || row.measured();
     if (row.error != nullptr) {
-      errors.push_back(because(Why::row_in_error, row.name, message_of(*row.error)));
+      errors.push_back(plain(fmt::format("{} is in error: {}", row.name, message_of(*row.error))));
     }
   }
-  return errors.empty() && !measured ? Reasons{because(Why::nothing_measured)} : errors;
+  return errors.empty() && !measured ? Reasons{why::nothing_measured()} : errors;
 }
 
 }  // namespace gpugate::judge

@@ -16,7 +16,7 @@ Verdict judge(const Experiment& experiment);
 // Why a run of one side is broken, by its results alone.
 Reasons errors_in(const Side& run);
 
-// Sets `verdict` and `headline` from the rows, failures and doubts.
+// Sets the outcome from the rows, failures and doubts.
 void conclude(Verdict& verdict);
 
 // Adds the failures, doubts and notes that concern the whole run, to a verdict that has its rows.

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
 #include <map>
@@ -7,7 +8,8 @@
 #include <utility>
 
 #include "judge/judge.hpp"
-#include "judge/policy/excuses.hpp"
+#include "judge/policy/acceptances.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -29,27 +31,29 @@ Reasons shard_faults(const Parts& shards) {
   for (const VerdictPart* part : shards) {
     const Shard& shard = *part->verdict.shard;
     if (shard.count != count || shard.index < 1 || shard.index > count) {
-      return {because(Why::foreign_shard, part->source, shard.index, shard.count,
-                      shards.front()->source, count)};
+      return {plain(fmt::format("{} is shard {}/{}, but {} splits the suite in {}", part->source,
+                                shard.index, shard.count, shards.front()->source, count))};
     }
     sources[shard.index].push_back(part->source);
   }
   Reasons faults;
   for (const auto& [index, files] : sources) {
     if (files.size() > 1) {
-      faults.push_back(because(Why::doubled_shard, index, count, files));
+      faults.push_back(
+          plain(fmt::format("shard {}/{} is doubled: {}", index, count, list_text(files))));
     }
   }
   constexpr std::size_t most_named = 20;
   const std::size_t missing = static_cast<std::size_t>(count) - sources.size();
   for (int index = 1, named = 0; std::cmp_less(named, std::min(missing, most_named)); ++index) {
     if (!sources.contains(index)) {
-      faults.push_back(because(Why::missing_shard, index, count));
+      faults.push_back(plain(fmt::format("shard {}/{} is missing", index, count)));
       ++named;
     }
   }
   if (missing > most_named) {
-    faults.push_back(because(Why::more_missing_shards, missing - most_named));
+    faults.push_back(
+        plain(fmt::format("{} missing", count_text(missing - most_named, "more shard"))));
   }
   return faults;
 }
@@ -84,12 +88,13 @@ void check_shards(const std::vector<VerdictPart>& parts, Verdict& merged) {
   place_machineless_shards(by_class);
   // A scheduler may deal one suite's shards to machines of several classes.
   if (by_class.size() > 1 && without_gpu.size() == 1 && shard_faults(shards).empty()) {
-    merged.notes.push_back(because(Why::mixed_classes));
+    merged.notes.push_back(
+        plain("the shards ran on different classes of machine, each row on one"));
     return;
   }
   for (const auto& [name, own_shards] : by_class) {
     for (const Reason& fault : shard_faults(own_shards)) {
-      merged.failures.push_back(by_class.size() > 1 ? because(Why::in_place, name, fault) : fault);
+      merged.failures.push_back(by_class.size() > 1 ? why::in_place(name, fault) : fault);
     }
   }
 }
@@ -107,13 +112,14 @@ void check_commits(const std::vector<VerdictPart>& parts, Verdict& merged) {
   }
   for (auto* commits : {&heads, &bases}) {
     commits->erase("");
-    Reasons uses;
+    std::vector<std::string> uses;
     for (const auto& [commit, source] : *commits) {
-      uses.push_back(because(Why::commit_in, commit, source));
+      uses.push_back(commit + " in " + source);
     }
     if (uses.size() > 1) {
       merged.failures.push_back(
-          because(commits == &heads ? Why::different_commits : Why::different_bases, uses));
+          plain(fmt::format("the parts measured different {}commits: {}",
+                            commits == &heads ? "" : "base ", list_text(uses))));
     }
   }
 }
@@ -125,7 +131,8 @@ void keep_stated_outcome(VerdictPart& part) {
   conclude(verdict);
   if (worse_of(stated, verdict.verdict) != verdict.verdict) {
     (stated == Outcome::inconclusive ? verdict.doubts : verdict.failures)
-        .push_back(because(Why::outcome_unexplained, part.source, to_string(stated)));
+        .push_back(plain(
+            fmt::format("{} reads {}, and does not say why", part.source, to_string(stated))));
   }
 }
 
@@ -162,7 +169,7 @@ void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) 
       }
     }
   }
-  merged.reference = because(Why::list, references);
+  merged.reference = why::list(references);
 }
 
 void merge_remarks(const std::vector<VerdictPart>& parts, Verdict& merged) {
@@ -171,15 +178,14 @@ void merge_remarks(const std::vector<VerdictPart>& parts, Verdict& merged) {
 
     for (const auto list : {&Verdict::failures, &Verdict::doubts, &Verdict::notes}) {
       for (const Reason& remark : part.verdict.*list) {
-        add_once(merged.*list,
-                 needs_class ? because(Why::in_place, class_of(part), remark) : remark);
+        add_once(merged.*list, needs_class ? why::in_place(class_of(part), remark) : remark);
       }
     }
     for (const Reason& change : part.verdict.config_changes) {
       add_once(merged.config_changes, change);
     }
     if (part.verdict.no_gpu_checked && !merged.no_gpu_checked) {
-      merged.notes.push_back(because(Why::in_place, part.source, because(Why::no_gpu_checked)));
+      merged.notes.push_back(why::in_place(part.source, plain("no GPU code was checked")));
     }
   }
 }
@@ -201,16 +207,17 @@ void merge_rows(std::vector<VerdictPart>& parts, Verdict& merged) {
     }
   }
   if (!doubled.empty()) {
-    merged.failures.push_back(because(Why::judged_twice, doubled));
+    merged.failures.push_back(
+        plain(fmt::format("judged twice on one class of machine: {}", list_text(doubled))));
   }
   for (const auto& [machine, judged] : class_was_judged) {
     if (!judged && class_was_judged.size() > 1) {
-      add_once(merged.doubts, because(Why::in_place, machine, because(Why::no_comparable_base)));
+      add_once(merged.doubts, why::in_place(machine, plain("no benchmark had a comparable base")));
     }
   }
   if (std::ranges::all_of(merged.benchmarks,
                           [](const auto& row) { return row.verdict == RowOutcome::skipped; })) {
-    add_once(merged.failures, because(Why::nothing_measured));
+    add_once(merged.failures, why::nothing_measured());
   }
 }
 
@@ -223,7 +230,9 @@ Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_acce
   bool was_advised = false;
   for (VerdictPart& part : parts) {
     keep_stated_outcome(part);
-    was_advised |= std::erase_if(part.verdict.notes, says_how_to_accept) > 0;
+    was_advised |= std::erase_if(part.verdict.notes, [](const Reason& note) {
+                     return note.code == Why::how_to_accept;
+                   }) > 0;
   }
   Verdict merged;
   check_shards(parts, merged);

@@ -1,5 +1,6 @@
 #include "judge/rebuilt.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -13,6 +14,7 @@
 
 #include "judge/rows/disturbance.hpp"
 #include "model/statistics.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -55,7 +57,10 @@ std::optional<Reason> machine_move(const Experiment& experiment, const Assessmen
   }
   const auto [change, name] = std::ranges::max(
       moves, {}, [](const auto& move) { return std::abs(std::log1p(move.first)); });
-  return because(Why::machine_moved, moves.size(), name, change);
+  return plain(
+      fmt::format("the machine moved: the baseline's own commit now differs from its stored "
+                  "numbers in {}, {} most of all, by {}",
+                  count_text(moves.size(), "benchmark"), name, change_text(change)));
 }
 
 }  // namespace
@@ -110,25 +115,33 @@ Reasons notes_on_commit(const Experiment& experiment, const Assessment& assessme
   Reasons notes;
   if (const auto rows = count([](const auto& one) { return one.by_commit; })) {
     constexpr std::size_t shown_digits = 10;
-    notes.push_back(
-        because(Why::rebuilt, rows, experiment.baseline_commit.substr(0, shown_digits)));
+    notes.push_back(plain(fmt::format(
+        "stored numbers could not settle {}, so the head was measured against the baseline's "
+        "commit, {}",
+        count_text(rows, "benchmark"), experiment.baseline_commit.substr(0, shown_digits))));
   }
   if (const auto rows = count(
           [](const auto& one) { return one.by_commit && one.row.verdict == RowOutcome::slower; })) {
-    notes.push_back(because(Why::code_moved, rows));
+    notes.push_back(
+        plain("the code moved: on this machine, the head is slower than the baseline's commit in " +
+              count_text(rows, "benchmark")));
   }
   if (const auto move = experiment.rebuilt.processes.empty()
                             ? std::nullopt
                             : machine_move(experiment, assessment)) {
     notes.push_back(*move);
   }
-  const Reason cause =
-      experiment.baseline_commit.empty() ? experiment.why_not_rebuilt : because(Why::other_commit);
+  const Reason cause = experiment.baseline_commit.empty()
+                           ? experiment.why_not_rebuilt
+                           : plain("they were recorded at another commit than most rows");
   if (const auto rows = count([](const auto& one) { return one.needs_commit; });
       rows > 0 && !cause.empty()) {
     const auto unjudged =
         count([](const auto& one) { return one.needs_commit && !was_judged(one.row.verdict); });
-    notes.push_back(because(Why::not_rebuilt, rows, unjudged, cause));
+    notes.push_back(why::in_place(
+        fmt::format("{} had only stored numbers to go by, and {} of those could not be judged",
+                    count_text(rows, "benchmark"), unjudged),
+        cause));
   }
   return notes;
 }
@@ -136,10 +149,13 @@ Reasons notes_on_commit(const Experiment& experiment, const Assessment& assessme
 Reasons baseline_warnings(const Side& run, const Policy& policy) {
   Reasons warnings;
   if (const std::string commit = commit_of(run); commit.empty() || commit.ends_with("-dirty")) {
-    warnings.push_back(because(Why::dirty_baseline));
+    warnings.push_back(
+        plain("no commit stands for this run, so no later check can measure against its code",
+              "commit your changes, and record again"));
   }
   if (std::ranges::any_of(run.processes, had_company)) {
-    warnings.push_back(because(Why::baseline_shared_card));
+    warnings.push_back(
+        plain("another process held the card", "if it was at work, record again without it"));
   }
   std::vector<RowJudgement> rows = assess({.policy = policy}, run, run, false).rows;
   std::erase_if(
@@ -147,7 +163,11 @@ Reasons baseline_warnings(const Side& run, const Policy& policy) {
   if (!rows.empty()) {
     const RowVerdict worst =
         std::ranges::max(rows, {}, [](const auto& one) { return one.row.detectable; }).row;
-    warnings.push_back(because(Why::blunt_baseline, rows.size(), worst.name, *worst.detectable));
+    warnings.push_back(
+        plain(fmt::format("{} too noisy for stored numbers to catch much: {} catches only {}",
+                          count_text(rows.size(), "row is", "rows are"), worst.name,
+                          percent_text(*worst.detectable)),
+              "a check measures against the baseline's commit where it can"));
   }
   return warnings;
 }

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -6,8 +7,11 @@
 
 #include "judge/constants.hpp"
 #include "judge/judge.hpp"
+#include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
 #include "judge/rows/disturbance.hpp"
+#include "support/quantities.hpp"
+#include "support/time.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -20,7 +24,7 @@ void add_failures(Verdict& verdict, const Experiment& experiment) {
   const bool excused =
       experiment.reference_kind == ReferenceKind::commit || experiment.base.is_baseline;
   for (const Reason& failure : experiment.base_failures) {
-    (excused ? verdict.notes : verdict.failures).push_back(because(Why::base_failed, failure));
+    (excused ? verdict.notes : verdict.failures).push_back(why::base_failed(failure));
   }
   const bool ran = std::ranges::any_of(verdict.benchmarks, [](const RowVerdict& row) {
     return row.head_seconds || row.verdict == RowOutcome::error;
@@ -28,12 +32,13 @@ void add_failures(Verdict& verdict, const Experiment& experiment) {
   if (!ran && verdict.failures.empty()) {
     const bool is_shard = experiment.shard && experiment.shard->count > 1;
     (is_shard ? verdict.notes : verdict.failures)
-        .push_back(because(is_shard ? Why::idle_shard : Why::nothing_measured));
+        .push_back(is_shard ? plain("a shard had no benchmark to measure")
+                            : why::nothing_measured());
   } else if (!experiment.narrowed) {
     // Under a filter, one program of several may well have no row.
     for (const Process& process : experiment.head.processes) {
       if (process.rows.empty()) {
-        verdict.failures.push_back(because(Why::empty_result, process.source));
+        verdict.failures.push_back(plain(fmt::format("{} measured nothing", process.source)));
       }
     }
   }
@@ -65,20 +70,25 @@ void remark_on_metrics(Verdict& verdict, const Experiment& experiment) {
   for (const Metric& metric : experiment.policy.metrics) {
     const auto is_its_row = [&](const auto& row) { return row.metric && row.metric->of == metric; };
     if (compared && metric.judged && std::ranges::none_of(verdict.benchmarks, is_its_row)) {
-      verdict.notes.push_back(because(Why::dead_metric, metric.counter));
+      verdict.notes.push_back(
+          plain(fmt::format("no row of this run reports the metric \"{}\"", metric.counter)));
     }
   }
 }
 
 void remark_on_side(Verdict& verdict, const Side& side, std::string_view title) {
-  if (const std::optional<Reason> disturbance = disturbance_of(side)) {
-    verdict.notes.push_back(because(Why::side_disturbed, title, *disturbance));
+  if (const auto disturbance = disturbance_of(side)) {
+    verdict.notes.push_back(plain(fmt::format(
+        "in the {}, {}; they are left out wherever three quiet ones remain", title, *disturbance)));
   } else if (std::ranges::any_of(side.processes, had_company)) {
-    add_once(verdict.notes, because(Why::card_shared));
+    add_once(verdict.notes,
+             plain("another process held the card; that counts only where the times show it"));
   }
   if (std::ranges::any_of(side.processes,
                           [](const Process& one) { return one.fingerprint.optimized == false; })) {
-    verdict.doubts.push_back(because(Why::unoptimized, title));
+    verdict.doubts.push_back(
+        plain(fmt::format("the {} was built without optimisation, so its times say little", title),
+              "build it as Release"));
   }
 }
 
@@ -87,25 +97,38 @@ void remark_on_conditions(Verdict& verdict, const Side& base, const Conditions& 
   if (!conditions.other_class.empty()) {
     // Sides that ran together on one machine differ in class only by what their code did.
     (conditions.interleaved ? verdict.doubts : notes)
-        .push_back(because(Why::classes_differ, conditions.other_class));
+        .push_back(plain(
+            fmt::format(
+                "the sides come from different classes of machine ({}), which are never compared",
+                conditions.other_class),
+            "use --against, or record a baseline here with \"gpugate baseline record\""));
     return;
   }
   if (conditions.other_card) {
-    notes.push_back(because(Why::cards_differ));
+    notes.push_back(
+        plain("the sides come from different hosts or cards, so only the harness's device kernels "
+              "are judged",
+              "--against judges every row. On one machine, keep to one card with --device and to "
+              "one name with --machine"));
   }
   if (!conditions.interleaved && std::ranges::any_of(verdict.benchmarks, [](const auto& row) {
         return row.low.has_value();
       })) {
-    notes.push_back(because(Why::not_interleaved));
+    notes.push_back(
+        plain("the sides were not interleaved, so each interval includes an allowance for the "
+              "machine's own shifts"));
   }
   if (conditions.control_shift &&
       (conditions.other_card || std::abs(*conditions.control_shift) > card_shift)) {
-    notes.push_back(because(Why::control_differs, std::expm1(*conditions.control_shift)));
+    notes.push_back(plain(fmt::format("the control kernel differs by {} between the sides",
+                                      change_text(std::expm1(*conditions.control_shift)))));
   }
   if (!conditions.toolchain.empty()) {
-    notes.push_back(
-        because(base.is_baseline ? Why::toolchain_since_baseline : Why::toolchain_between_sides,
-                conditions.toolchain));
+    notes.push_back(base.is_baseline
+                        ? plain(conditions.toolchain + " since the baseline, so stored numbers "
+                                                       "cannot tell a small slowdown from that",
+                                "record the baseline again")
+                        : plain(conditions.toolchain + " between the sides"));
   }
 }
 
@@ -114,7 +137,28 @@ void doubt_shifted_namesakes(Verdict& verdict, const Side& base) {
   for (const RowVerdict& row : verdict.benchmarks) {
     const std::string name = row.name.substr(0, row.name.rfind('#'));
     if (row.verdict == RowOutcome::added && name != row.name && shared.contains(name)) {
-      add_once(verdict.doubts, because(Why::namesakes_changed, name));
+      add_once(verdict.doubts, plain(fmt::format("the number of benchmarks called {} has changed, "
+                                                 "and only their order tells them apart",
+                                                 name),
+                                     "give each a name of its own"));
+    }
+  }
+}
+
+void remark_on_acceptances(Verdict& verdict, const Experiment& experiment) {
+  for (const Acceptance& acceptance : experiment.acceptances | std::views::reverse) {
+    const auto uses_it = [&](const RowVerdict& row) {
+      return row.accepted && std::ranges::count(row.accepted->ids, acceptance.id) > 0;
+    };
+    if (std::ranges::any_of(verdict.benchmarks, uses_it)) {
+      verdict.notes.insert(verdict.notes.begin(), note_on(acceptance));
+    }
+  }
+  for (const auto& [pattern, reason, size, expires] : experiment.policy.waivers) {
+    if (experiment.day > expires) {
+      verdict.notes.push_back(plain(fmt::format(R"({}: the waiver for "{}" expired on {})",
+                                                pattern.origin, pattern.text, format_day(expires)),
+                                    "renew or remove it"));
     }
   }
 }
@@ -125,13 +169,19 @@ void remark_on_rows(Verdict& verdict, const Side& base) {
            std::min(row.base_process_seconds.size(), row.head_process_seconds.size()) < 2;
   });
   if (lone > 0) {
-    verdict.notes.push_back(because(Why::lone_process, lone));
+    verdict.notes.push_back(plain(fmt::format("a side has only one process for {}, so the noise "
+                                              "between processes is assumed, not seen",
+                                              count_text(lone, "benchmark")),
+                                  "10 result files a side give a more precise verdict"));
   }
   const auto much_faster = std::ranges::count_if(verdict.benchmarks, [](const RowVerdict& row) {
     return row.verdict == RowOutcome::faster && row.change < -speed_up_worth_recording;
   });
   if (base.is_baseline && much_faster > 0) {
-    verdict.notes.push_back(because(Why::beats_baseline, much_faster, speed_up_worth_recording));
+    verdict.notes.push_back(plain(
+        fmt::format("{} beat the baseline by more than {}", count_text(much_faster, "benchmark"),
+                    percent_text(speed_up_worth_recording)),
+        "keep the gain with \"gpugate baseline record\""));
   }
 }
 
@@ -155,9 +205,9 @@ void add_remarks(Verdict& verdict, const Experiment& experiment,
   }
   doubt_shifted_namesakes(verdict, experiment.base);
   remark_on_rows(verdict, experiment.base);
-  append(verdict.notes, expired_waivers(experiment.policy, experiment.day));
+  remark_on_acceptances(verdict, experiment);
   if (experiment.out_of_time) {
-    verdict.notes.push_back(because(Why::out_of_time));
+    verdict.notes.push_back(why::out_of_time());
   }
 }
 

@@ -1,5 +1,6 @@
 #include "measure/measure.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
 #include <optional>
@@ -9,6 +10,8 @@
 #include <vector>
 
 #include "measure/run/runner.hpp"
+#include "measure/suite/selection.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -36,9 +39,14 @@ std::optional<Reason> empty_choice(const Scope& scope, const Suite& head) {
     return std::nullopt;  // they are in other shards
   }
   if (scope.filter.empty()) {
-    return because(Why::empty_quick_set, head.programs.front().program.origin);
+    return plain(
+        fmt::format("{}: its filter matches no benchmark", head.programs.front().program.origin));
   }
-  return because(count_under(true) > 0 ? Why::filter_needs_full : Why::empty_filter, scope.filter);
+  return count_under(true) > 0
+             ? plain(
+                   fmt::format(R"(--filter "{}" matches no benchmark of the quick set; add --full)",
+                               scope.filter))
+             : no_match_for(scope.filter);
 }
 
 // Checked before time is spent: that the GPU is there if it is required, and that a row is chosen.
@@ -47,8 +55,8 @@ Reasons obstacles(const Plan& plan, const Runner& runner, const Fingerprint& mac
   const bool is_empty = chosen_count(runner.base()) + chosen_count(runner.head()) == 0;
   Reasons failures = is_empty ? runner.head().failures : Reasons{};
   if (plan.host.gpu_required && !has_gpu(machine)) {
-    failures.push_back(plan.host.card ? because(Why::gpu_not_used, plan.host.card->fingerprint.gpu)
-                                      : because(Why::gpu_not_found, plan.host.why_no_card));
+    failures.push_back(plan.host.card ? why::gpu_not_used(plan.host.card->fingerprint.gpu)
+                                      : why::gpu_not_found(plan.host.why_no_card));
   }
   if (is_empty && runner.head().failures.empty()) {
     if (const auto cause = empty_choice(plan.scope, runner.head())) {
@@ -64,7 +72,8 @@ void doubt_silent_base(Experiment& experiment, const Plan& plan, const Suite& ba
   for (const SuiteProgram& one : base.programs) {
     if (experiment.reference_kind == ReferenceKind::commit && one.rows.empty() &&
         (plan.base.has_own_config || std::filesystem::exists(file_of(one.program)))) {
-      experiment.doubts.push_back(because(Why::base_not_listed, one.label));
+      experiment.doubts.push_back(plain(fmt::format(
+          "the base's {} did not list its benchmarks, so they were not compared", one.label)));
     }
   }
 }
@@ -97,7 +106,9 @@ void doubt_unreported_rows(Experiment& experiment, const Suite& head) {
     }
   }
   if (!names.empty()) {
-    experiment.doubts.push_back(because(Why::never_reported, names));
+    experiment.doubts.push_back(
+        plain(fmt::format("listed, but never reported: {}", list_text(names)),
+              "if that is meant, list it under removals in the config"));
   }
 }
 
@@ -118,7 +129,11 @@ void note_unawaited_work(Experiment& experiment, const Suite& head) {
     }
   }
   if (!names.empty()) {
-    experiment.notes.push_back(because(Why::unawaited_work, names));
+    experiment.notes.push_back(
+        plain(fmt::format("pytest-benchmark timed only the launches of {}, since nothing there "
+                          "waits for the GPU, so a slower kernel cannot show",
+                          list_text(names, 3)),
+              "synchronise inside the timed function, or use the fixture gpugate"));
   }
 }
 
@@ -186,8 +201,10 @@ Experiment measure(const Plan& plan) {
                                ? std::set<std::string>{}
                                : rows_dropped_from(runner.base(), runner.head(), plan.scope);
       !dropped.empty()) {
-    experiment.config_changes.insert(experiment.config_changes.begin(),
-                                     because(Why::rows_left_out, dropped.size(), dropped));
+    experiment.config_changes.insert(
+        experiment.config_changes.begin(),
+        plain(fmt::format("it leaves out {} that the base's config would measure: {}",
+                          count_text(dropped.size(), "benchmark"), list_text(dropped, 20))));
   }
   experiment.out_of_time = step.out_of_time;
   if (plan.read_code) {

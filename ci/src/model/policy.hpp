@@ -30,7 +30,7 @@ struct Acceptance {
   std::string commit;  // that was measured as slower; empty where the changes were uncommitted
   std::vector<AcceptedRow> rows;
   // Rows of a baseline that were recorded again since, and so hold the slowdown already.
-  std::set<std::string> settled;
+  std::set<std::string> recorded_rows;
 };
 
 // All that is accepted of one row since the reference.
@@ -61,12 +61,12 @@ struct Rename {
   std::string to;  // each `*` takes the text that the same `*` of `from` matched
 };
 
+// An acceptance that holds for every change until a date, and for the rows of a pattern.
 struct Waiver {
   Pattern pattern;
   std::string reason;
   double largest_change = 0;
   std::chrono::sys_days expires;  // the last day on which it holds
-  bool in_base = false;           // the config of the reference's commit has it too
 };
 
 // Rows that cannot run on the gate's machines, and say so by failing.

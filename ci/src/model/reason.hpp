@@ -4,93 +4,69 @@
 #include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
-#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "model/named.hpp"
+
 namespace gpugate::inline model {
 
-// Verdict files hold these names. render/reason_text.cpp words each, and so shows its values.
+// The reasons that the gate's logic or a user's script matches on, with their values. Verdict files
+// hold these names, and render/wording/reason_text.cpp words each. Changes are fractions.
 // clang-format off
 #define GPUGATE_REASON_CODES(CODE) \
-  /* No reason; somebody else's words; several reasons; one that holds in one place. */ \
-  CODE(none) CODE(verbatim) CODE(list) CODE(in_place) \
-  /* Of a row that both sides measured. */ \
-  CODE(slower_by) CODE(faster_by) CODE(confirmed) CODE(unconfirmed) CODE(unclear_slowdown) \
-  CODE(too_few_processes) CODE(too_noisy) CODE(machine_shifts) CODE(other_class) \
-  CODE(other_card) CODE(disturbed) CODE(one_side_optimized) CODE(toolchain_changed) \
-  CODE(other_timing) CODE(one_side_in_turns) CODE(skipped_at_times) CODE(same_build_noise) CODE(waived) \
-  CODE(waiver_expired) CODE(waiver_exceeded) CODE(slow_at_times) CODE(too_large_to_pass) \
-  CODE(stalls) \
-  /* Of a metric. */ \
-  CODE(worse_by) CODE(better_by) CODE(values_reach_zero) CODE(counter_not_in_base) \
-  CODE(counter_missing) CODE(dead_metric) CODE(rows_worse) \
-  /* Of slowdowns that are meant. */ \
-  CODE(accepted) CODE(beyond_accepted) CODE(acceptance_used) CODE(acceptances_unplaced) \
-  CODE(how_to_accept) CODE(how_to_accept_from_ci) CODE(how_to_accept_results) \
-  CODE(waived_as_in_base) CODE(step_accepted) CODE(step_beyond_accepted) \
-  /* Of any other row. */ \
-  CODE(unexplained) CODE(base_error) CODE(not_in_base) CODE(skipped_in_base) CODE(removed) \
-  CODE(skipped_in_head) CODE(renamed_away) CODE(missing) CODE(only_head_ran) \
-  CODE(known_failure) CODE(other_failure) \
-  /* Of the machine. */ \
-  CODE(other_process) CODE(control_strayed) CODE(disturbed_processes) \
-  CODE(field_differs) CODE(field_changed) CODE(card_shared) CODE(baseline_shared_card) \
-  /* Of a run: what broke it. */ \
-  CODE(build_failed) CODE(tests_failed) CODE(base_failed) CODE(row_in_error) \
-  CODE(nothing_measured) CODE(empty_result) CODE(gpu_not_found) CODE(gpu_not_used) \
-  CODE(empty_quick_set) CODE(empty_filter) CODE(filter_needs_full) CODE(shared_code) \
-  CODE(stale_default) CODE(shared_module) CODE(stale_copy) \
-  /* Of a run: doubts and notes. */ \
-  CODE(base_not_built) CODE(base_not_listed) CODE(same_file) CODE(borrowed_config) \
-  CODE(no_cpu_baseline) CODE(record_baseline) CODE(idle_shard) CODE(side_disturbed) \
-  CODE(unoptimized) CODE(classes_differ) CODE(cards_differ) CODE(not_interleaved) \
-  CODE(control_differs) CODE(toolchain_since_baseline) \
-  CODE(toolchain_between_sides) CODE(lone_process) CODE(beats_baseline) CODE(dead_pattern) \
-  CODE(expired_waiver) CODE(out_of_time) CODE(noisy_rows) CODE(never_reported) \
-  CODE(namesakes_changed) CODE(nothing_to_share) CODE(unawaited_work) \
-  /* Of the config, against the base's. */ \
-  CODE(setting_added) CODE(setting_removed) CODE(setting_changed) CODE(settings_reordered) \
-  CODE(rows_left_out) CODE(rows_let_through) \
-  /* Of turns. */ \
-  CODE(older_harness) CODE(not_side_by_side) CODE(crowded_rows) \
-  /* Of the baseline's commit. */ \
-  CODE(rebuilt) CODE(code_moved) CODE(machine_moved) CODE(not_rebuilt) CODE(rebuild_off) \
-  CODE(no_commit) CODE(dirty_commit) CODE(commit_absent) CODE(commit_not_built) \
-  CODE(other_commit) CODE(dirty_baseline) CODE(blunt_baseline) \
-  /* Of the evidence. */ \
-  CODE(evidence_gap) CODE(base_evidence_gap) CODE(no_cause) CODE(untraced) CODE(kernels_changed) \
-  /* Of a history. */ \
-  CODE(recorded) CODE(broken_not_recorded) CODE(dirty_not_recorded) CODE(not_recorded) \
-  CODE(no_trends) CODE(commits_disturbed) CODE(split_by_host) CODE(card_changed) \
-  CODE(optimization_changed) \
-  /* Of a merge. */ \
-  CODE(no_verdict_file) CODE(foreign_shard) CODE(doubled_shard) CODE(missing_shard) \
-  CODE(more_missing_shards) CODE(mixed_classes) CODE(commit_in) CODE(different_commits) \
-  CODE(different_bases) CODE(outcome_unexplained) CODE(no_gpu_checked) CODE(judged_twice) \
-  CODE(no_comparable_base) \
-  /* Headlines. */ \
-  CODE(broken_by) CODE(rows_in_error) CODE(rows_missing) CODE(rows_slower) CODE(cannot_tell) \
-  CODE(rows_undecided) CODE(only_waived) CODE(nothing_slower) CODE(empty_shard) \
-  CODE(false_alarms) CODE(needs_reruns) CODE(quiet_machine)
+  CODE(none, ) \
+  CODE(plain, Text finding, Text advice, Text command) \
+  CODE(list, Reasons items) \
+  CODE(in_place, Text place, Reason reason) \
+  /* Of a row. */ \
+  CODE(slower_by, double least) \
+  CODE(faster_by, double least) \
+  CODE(worse_by, double least) \
+  CODE(better_by, double least) \
+  CODE(confirmed, Reason finding) \
+  CODE(unconfirmed, ) \
+  CODE(unclear_slowdown, double threshold) \
+  CODE(too_few_processes, std::size_t processes, double blind_limit) \
+  CODE(too_noisy, double spread, double blind_limit, double suggested_limit) \
+  CODE(machine_shifts, double allowance, double detectable) \
+  CODE(other_class, Text difference) \
+  CODE(other_card, ) \
+  CODE(disturbed, Text cause) \
+  CODE(stalls, ) \
+  CODE(slow_at_times, std::size_t slow_in_head, std::size_t in_head, double change, \
+       std::size_t slow_in_base, std::size_t in_base) \
+  CODE(too_large_to_pass, double change, Reason not_compared) \
+  CODE(accepted, double up_to, Text reasons) \
+  CODE(beyond_accepted, Reason finding, double up_to, Text reasons) \
+  CODE(known_failure, Text reason) \
+  CODE(base_error, Text message) \
+  CODE(missing, ) \
+  /* Of a run. */ \
+  CODE(build_failed, Text message) \
+  CODE(tests_failed, Text message) \
+  CODE(base_failed, Reason failure) \
+  CODE(base_not_built, Text commit, Text message) \
+  CODE(gpu_not_found, Text cause) \
+  CODE(gpu_not_used, Text gpu) \
+  CODE(nothing_measured, ) \
+  CODE(out_of_time, ) \
+  CODE(how_to_accept, Text command, Text where)
 // clang-format on
 
-#define GPUGATE_ENUMERATOR(name) name,
+#define GPUGATE_ENUMERATOR(name, ...) name,
 enum class Why : std::uint8_t { GPUGATE_REASON_CODES(GPUGATE_ENUMERATOR) };
-#undef GPUGATE_ENUMERATOR
 
-#define GPUGATE_NAME(name) std::pair{Why::name, std::string_view(#name)},
+#define GPUGATE_NAME(name, ...) std::pair{Why::name, std::string_view(#name)},
 inline constexpr std::array reason_names{GPUGATE_REASON_CODES(GPUGATE_NAME)};
-#undef GPUGATE_NAME
 
 constexpr const auto& names_of(Why /*any*/) { return reason_names; }
 
 struct Reason;
 using Reasons = std::vector<Reason>;
 
-// Why the gate says what it says: a code and its values, until `render` words them.
+// Why the gate says what it says.
 struct Reason {
   using Value = std::variant<std::string, double, Reasons>;
 
@@ -103,34 +79,34 @@ struct Reason {
 
 inline bool Reason::operator==(const Reason& other) const = default;
 
-// Words that the gate did not choose: a program's message, or a sentence read from a file.
-inline Reason verbatim(std::string text) {
-  return text.empty() ? Reason{} : Reason{Why::verbatim, {std::move(text)}};
-}
+// A function for each code, which takes that code's values: `why::slower_by(0.02)`.
+namespace why {
 
-template <typename Value>
-Reason::Value reason_value(const Value& value) {
-  if constexpr (std::is_arithmetic_v<Value>) {
-    return static_cast<double>(value);
-  } else if constexpr (std::is_constructible_v<std::string, Value>) {
-    return std::string(value);
-  } else if constexpr (std::is_constructible_v<Reasons, std::initializer_list<Value>>) {
-    return Reasons{value};
-  } else if constexpr (std::is_same_v<Value, Reasons>) {
-    return value;
-  } else {
-    Reasons names;
-    for (const auto& name : value) {
-      names.push_back(verbatim(std::string(name)));
-    }
-    return names;
-  }
-}
+using Text = std::string;
 
-// Each value is a number, a text, a reason, or a list of texts or of reasons.
+template <typename Signature>
+struct Maker;
+
 template <typename... Values>
-Reason because(Why code, const Values&... values) {
-  return {code, {reason_value(values)...}};
+struct Maker<void(Values...)> {
+  Why code;
+
+  Reason operator()(Values... values) const { return {code, {held(std::move(values))...}}; }
+  static Reason::Value held(Reason::Value value) { return value; }
+  static Reason::Value held(double number) { return number; }
+  static Reason::Value held(std::size_t count) { return static_cast<double>(count); }
+  static Reason::Value held(Reason reason) { return Reasons{std::move(reason)}; }
+};
+
+#define GPUGATE_MAKER(name, ...) inline constexpr Maker<void(__VA_ARGS__)> name{Why::name};
+GPUGATE_REASON_CODES(GPUGATE_MAKER)
+
+}  // namespace why
+
+// A reason that is only ever shown, such as a note or a program's own message.
+inline Reason plain(std::string finding, std::string advice = {}, std::string command = {}) {
+  return finding.empty() ? Reason{}
+                         : why::plain(std::move(finding), std::move(advice), std::move(command));
 }
 
 inline void append(Reasons& reasons, const Reasons& more) {

@@ -77,8 +77,8 @@ struct Machine {
 // The verdict JSON holds these fields under the same names, with its format's `version`.
 struct Verdict {
   Outcome verdict = Outcome::inconclusive;
-  Reason headline;
-  Reason reference;  // "baseline baselines/h100.json", "commit 1a2b3c4 (main)"
+  std::string headline;  // only of a verdict that was read from a file
+  Reason reference;      // "baseline baselines/h100.json", "commit 1a2b3c4 (main)"
   ReferenceKind reference_kind = ReferenceKind::none;
   bool interleaved = false;
   bool no_gpu_checked = false;  // every output is then headed "no GPU code was checked",

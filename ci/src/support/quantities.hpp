@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,5 +32,10 @@ std::string count_text(std::size_t count, std::string_view noun, std::string_vie
 
 // "a", "a and b", "a, b and c". Past `limit` items: "a, b and 3 more".
 std::string list_text(const std::vector<std::string>& items, std::size_t limit = 5);
+
+template <std::ranges::range Items>
+std::string list_text(const Items& items, std::size_t limit = 5) {
+  return list_text(std::vector<std::string>(items.begin(), items.end()), limit);
+}
 
 }  // namespace gpugate::inline support

@@ -72,6 +72,8 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view blanks = " \t\r\n";
   const std::size_t first = text.find_first_not_of(blanks);

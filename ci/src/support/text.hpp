@@ -16,6 +16,8 @@ std::string decode_text(std::string_view bytes);
 // and other control characters and direction overrides as U+FFFD.
 std::string printable(std::string_view text);
 
+bool contains(std::string_view text, std::string_view part);
+
 std::string_view trimmed(std::string_view text);
 
 // A separator at the very end starts no further part.

@@ -25,6 +25,11 @@ std::optional<std::chrono::sys_seconds> parse_timestamp(const std::string& text)
 // "2026-12-25T10:24:35Z"
 std::string format_timestamp(std::chrono::sys_seconds time);
 
+// "2026-12-25"
+inline std::string format_day(std::chrono::sys_seconds time) {
+  return format_timestamp(time).substr(0, 10);
+}
+
 // In UTC.
 std::chrono::sys_days current_day();
 

@@ -77,7 +77,8 @@ formats::Config config_in(const Worktree& tree, const formats::Config& head, Rea
       lack = fmt::format("has a config that cannot be read ({})", error.what());
     }
   }
-  notes.push_back(because(Why::borrowed_config, lack));
+  notes.push_back(
+      plain(fmt::format("the base {}, so it was built and run by the head's config", lack)));
   formats::Config borrowed = head;
   borrowed.root = root;
   return borrowed;
@@ -100,7 +101,9 @@ void require_only_data_is_shared(const formats::Config& head) {
 void share_ignored_files(const Worktree& tree, const formats::Config& head, Reasons& notes) {
   for (const std::filesystem::path& path : head.share) {
     if (!tree.link_ignored_files(path)) {
-      add_once(notes, because(Why::nothing_to_share, path.string()));
+      add_once(notes, plain(fmt::format(
+                          "the config shares {} with the base, but git ignores nothing there",
+                          path.string())));
     }
   }
 }
@@ -125,7 +128,7 @@ std::optional<Reason> build_working_tree(const formats::Config& config) {
   const auto failure = run_lines(config.build, OwnPython(config),
                                  {.cwd = config.root, .output = ChildOutput::echoed});
   if (failure) {
-    return because(Why::build_failed, *failure);
+    return why::build_failed(*failure);
   }
   return was_stale ? stale_default(config) : std::nullopt;
 }
@@ -142,7 +145,7 @@ std::optional<Reason> run_tests(const formats::Config& config, Environment env, 
   }
   announce("running the correctness tests");
   const auto failure = run_lines(config.tests, python, command, true);
-  return failure ? std::optional(because(Why::tests_failed, *failure)) : std::nullopt;
+  return failure ? std::optional(why::tests_failed(*failure)) : std::nullopt;
 }
 
 BuiltCommit build_commit(Worktree& tree, const formats::Config& head, const std::string& commit,

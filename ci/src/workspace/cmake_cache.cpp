@@ -1,5 +1,6 @@
 #include "workspace/cmake_cache.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <map>
@@ -114,7 +115,9 @@ std::optional<Reason> stale_default(const formats::Config& config) {
     for (const std::string& line : split_at('\n', read_file(config.root / cache))) {
       const std::string name = line.substr(0, line.find(':'));
       if (const std::string value = line.substr(line.find('=') + 1); former[name].contains(value)) {
-        return because(Why::stale_default, shown_path(config.root / cache), name, value);
+        return plain(fmt::format("{} still holds {}={}, which a fresh clone would no longer get",
+                                 shown_path(config.root / cache), name, value),
+                     "delete that file, or set the variable in the config's build");
       }
     }
   }

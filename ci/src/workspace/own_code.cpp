@@ -1,5 +1,6 @@
 #include "workspace/own_code.hpp"
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <algorithm>
@@ -188,7 +189,10 @@ std::optional<Reason> shared_code(const Checkout& base, const Loaded& by_base, c
   for (const auto& [file, name] : by_head.modules) {
     if (by_base.modules.contains(file) &&
         (is_built(file) || is_projects_module(base, head, places, file, name))) {
-      return because(Why::shared_module, file.string());
+      return plain(
+          fmt::format("both sides imported {}, so a change to it cannot show", file.string()),
+          "add \"python3 -m pip install --no-deps -e .\" to the config's build, and start pytest "
+          "with plain \"python3 -m pytest\". Each side then has its own package");
     }
   }
   const auto found = std::ranges::find_if(by_head.files, [&](const fs::path& file) {
@@ -203,8 +207,14 @@ std::optional<Reason> shared_code(const Checkout& base, const Loaded& by_base, c
     return is_built(file) ||
            (!is_the_systems && std::ranges::any_of(namesakes_of(file.filename(), places), differs));
   });
-  return found == by_head.files.end() ? std::nullopt
-                                      : std::optional(because(Why::shared_code, found->string()));
+  return found == by_head.files.end()
+             ? std::nullopt
+             : std::optional(plain(
+                   fmt::format(
+                       "both sides ran {}, which the project builds, so a change to it cannot show",
+                       found->string()),
+                   "keep it inside each checkout, and find it by a relative path or an $ORIGIN "
+                   "rpath. A copy outside them may now be the base's"));
 }
 
 // A build may rewrite a module as it installs it, so only a source that is newer counts.
@@ -219,7 +229,10 @@ std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head, con
     const auto sources = sources_of(name, head.top, places);
     if (const auto deleted = sources_of(name, base.top, base_places);
         sources.empty() && !deleted.empty() && !was_written_by(head, copy)) {
-      return because(Why::stale_copy, copy.string(), deleted.front().string());
+      return plain(fmt::format("the benchmarks imported {}, which was installed before {} changed",
+                               copy.string(), deleted.front().string()),
+                   "install the project again, or let the config's build do it with \"python3 -m "
+                   "pip install --no-deps -e .\"");
     }
     const auto is_copied = [&](const fs::path& place) {
       return hash_of(head.top / place) == hash_of(copy);
@@ -228,7 +241,10 @@ std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head, con
       return fs::last_write_time(head.top / place) > fs::last_write_time(copy);
     });
     if (changed != sources.end() && std::ranges::none_of(sources, is_copied)) {
-      return because(Why::stale_copy, copy.string(), changed->string());
+      return plain(fmt::format("the benchmarks imported {}, which was installed before {} changed",
+                               copy.string(), changed->string()),
+                   "install the project again, or let the config's build do it with \"python3 -m "
+                   "pip install --no-deps -e .\"");
     }
   }
   return std::nullopt;

@@ -146,9 +146,8 @@ def test_processes_that_cannot_live_side_by_side_alternate_and_say_so(rig):
     assert pairs_in(rig, "head") == [None] * PAIRS
 
 
-def test_an_older_harness_alternates_and_says_so(rig):
-    verdict = run(rig, "env -u GPUGATE_TURNS")
-    assert any("the harness of the base is too old" in note for note in verdict["notes"])
+def test_a_base_that_does_not_speak_the_protocol_alternates(rig):
+    run(rig, "env -u GPUGATE_TURNS")
     assert pairs_in(rig, "head") == [None] * PAIRS
 
 

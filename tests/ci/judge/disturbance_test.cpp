@@ -20,10 +20,10 @@ TEST(Disturbance, IsNamedForEachProcess) {
   side.processes[0].rows[0].repetition_seconds[0] *= 1.1;
   side.processes[1].rows[0].throttled_samples = 100;
   *side.processes[3].control_seconds *= 1.1;
-  EXPECT_THAT(texts_of(process_disturbances(side)),
+  EXPECT_THAT(process_disturbances(side),
               testing::ElementsAre("another process used the card", "", "",
                                    "the control kernel moved", "", "", "", ""));
-  EXPECT_THAT(render::text_of(*disturbance_of(side)), HasSubstr("2 of 8 processes were disturbed"));
+  EXPECT_THAT(*disturbance_of(side), HasSubstr("2 of 8 processes were disturbed"));
 }
 
 void add_company(Side& side, std::size_t count, double slowness) {

@@ -4,7 +4,6 @@
 
 #include "judge/judge.hpp"
 #include "judge/policy/acceptances.hpp"
-#include "judge/policy/excuses.hpp"
 #include "judge/simulated_machine.hpp"
 
 namespace gpugate::judge {
@@ -62,7 +61,7 @@ TEST(Acceptances, OfAManyfoldSlowdownAreNoSlowMode) {
 
 TEST(Acceptances, CompoundWhileTheirRoomsAddAsSquares) {
   const Acceptance one{.rows = {{.measured = 0.1, .up_to = 1.1 * 1.01 - 1}}};
-  const AcceptedSize size = size_of(Covers(4, {&one, one.rows.data()}));
+  const AcceptedSize size = size_of(Grants(4, {&one, "", one.rows.front()}));
   EXPECT_NEAR(size.measured, 0.4641, 1e-9);
   EXPECT_NEAR(size.up_to, 1.4641 * 1.01 * 1.01 - 1, 1e-9);
 }
@@ -74,8 +73,8 @@ TEST(Acceptances, HaveRoomForAtMostHalfAsMuchAgain) {
 }
 
 TEST(Acceptances, TakeInUnconfirmedSlowdownsButNoDisturbedRow) {
-  EXPECT_TRUE(shows_slowdown({.reason = because(Why::unconfirmed), .change = 0.1}));
-  EXPECT_FALSE(shows_slowdown({.reason = because(Why::disturbed), .change = 0.1}));
+  EXPECT_TRUE(shows_slowdown({.reason = why::unconfirmed(), .change = 0.1}));
+  EXPECT_FALSE(shows_slowdown({.reason = why::disturbed(""), .change = 0.1}));
 }
 
 TEST(Acceptances, KeepASizeForEachClassOfMachine) {

@@ -61,7 +61,7 @@ TEST(Waivers, HoldUpToTheirLargestChangeAndLastDay) {
   const Verdict waived = judged_under(policy, slowed(old_names, 0.03, "old"));
   EXPECT_EQ(waived.verdict, Outcome::pass);
   EXPECT_EQ(render::text_of(waived.benchmarks[0].reason),
-            "waived up to 5% until 2030-06-30: a bounds check");
+            "accepted up to 5%: a bounds check (waived until 2030-06-30)");
   EXPECT_EQ(judged_under(policy, slowed(old_names, 0.06, "old")).verdict, Outcome::regression);
   const Verdict late =
       judged_under(policy, slowed(old_names, 0.03, "old"), last_day + std::chrono::days(1));

@@ -13,9 +13,8 @@ TEST(Junit, FailsSlowerRowsAndSkipsThoseNotJudged) {
 }
 
 TEST(Junit, ABrokenVerdictWithoutRowsIsAnError) {
-  EXPECT_THAT(
-      render(Verdict{.verdict = Outcome::broken, .headline = verbatim("Nothing ran.")}, "junit"),
-      testing::HasSubstr(R"(<error message="Nothing ran.">)"));
+  EXPECT_THAT(render(Verdict{.verdict = Outcome::broken, .headline = "Nothing ran."}, "junit"),
+              testing::HasSubstr(R"(<error message="Nothing ran.">)"));
 }
 
 TEST(Junit, HoldsNoCharacterThatXmlForbids) {

@@ -24,32 +24,32 @@ inline Verdict sample_verdict() {
   slower.causes = {"loads went from 128 to 32 bits"};
   slower.reproduce = "gpugate check --filter 'kernel/tuned'";
   return {.verdict = Outcome::regression,
-          .headline = verbatim("One benchmark got slower."),
-          .reference = verbatim("commit 1a2b3c4"),
+          .headline = "One benchmark got slower.",
+          .reference = plain("commit 1a2b3c4"),
           .reference_kind = ReferenceKind::commit,
           .machines = {{.name = "card", .base = {.driver = "570"}, .head = {.driver = "580"}}},
           .benchmarks = {
               sample_row("kernel/naive", RowOutcome::same),
-              {.name = "managed", .verdict = RowOutcome::skipped, .reason = verbatim("no room")},
+              {.name = "managed", .verdict = RowOutcome::skipped, .reason = plain("no room")},
               slower}};
 }
 
 // Every text that a user can choose is `text`.
 inline Verdict verdict_made_of(const std::string& text, int rows) {
   Verdict verdict{.verdict = Outcome::broken,
-                  .headline = verbatim(text),
-                  .reference = verbatim(text),
+                  .headline = text,
+                  .reference = plain(text),
                   .reference_kind = ReferenceKind::results};
   for (int index = 0; index < rows; ++index) {
     RowVerdict row = sample_row(text, reading_order.at(index % 10), index * 1e3);
-    row.reason = verbatim(text + std::to_string(index));
+    row.reason = plain(text + std::to_string(index));
     row.causes = {text, text};
     row.reproduce = "run";
     row.machine = text;
     verdict.benchmarks.push_back(row);
     verdict.machines.push_back({.name = text, .base = {.gpu = "other"}, .head = {.gpu = text}});
     for (auto* remarks : {&verdict.failures, &verdict.doubts, &verdict.notes}) {
-      remarks->push_back(verbatim(text));
+      remarks->push_back(plain(text));
     }
   }
   return verdict;

@@ -37,9 +37,9 @@ TEST(ShortNames, NeverMakeTwoRowsOneOrHideTheNameOfAMissingOne) {
 
 TEST(ShortNames, AreForPeopleAlone) {
   const std::string name = "add/67108864/manual_time";
-  for (const Reason& headline :
-       {because(Why::rows_slower, name, 1, 0.1), verbatim("So " + name + " is.")}) {
-    const Verdict verdict{.headline = headline,
+  for (const std::string& headline : {std::string(), "So " + name + " is."}) {
+    const Verdict verdict{.verdict = Outcome::regression,
+                          .headline = headline,
                           .benchmarks = {sample_row(name, RowOutcome::slower)}};
     for (const char* format : {"text", "markdown"}) {
       EXPECT_THAT(render(verdict, format), Not(HasSubstr("manual_time")));

@@ -48,7 +48,7 @@ Words numbered(const std::string& prefix, int count) {
 }
 
 Verdict suite_where(const Words& names, const std::function<bool(const std::string&)>& is_slower) {
-  Verdict verdict{.verdict = Outcome::regression, .headline = because(Why::rows_slower, "a", 2)};
+  Verdict verdict{.verdict = Outcome::regression};
   for (const std::string& name : names) {
     verdict.benchmarks.push_back(is_slower(name) ? sample_row(name, RowOutcome::slower, 0.2)
                                                  : sample_row(name, RowOutcome::same));
@@ -169,7 +169,7 @@ RowVerdict undecided_row(const std::string& name, double change, double spread) 
   RowVerdict row = sample_row(name, RowOutcome::inconclusive, change);
   row.low = -0.5;
   row.high = 4;
-  row.reason = because(Why::too_noisy, spread, 0.1, 0);
+  row.reason = why::too_noisy(spread, 0.1, 0);
   for (const double offset : {-1.0, -0.5, 0.0, 0.5, 1.0}) {
     row.base_process_seconds.push_back(std::exp(offset * spread));
     row.head_process_seconds.push_back(std::exp(offset * spread) * (1 + change));

@@ -48,7 +48,7 @@ TEST(EveryFormat, GivesTheCauseAndTheCommandAndWhyARowWasSkipped) {
 TEST(Notes, KeepTheirCommandOnALineOfItsOwn) {
   const std::string command =
       "gpugate baseline record --config 'a b' --from " + std::string(40, 'x');
-  const Verdict verdict{.notes = {because(Why::record_baseline, command)}};
+  const Verdict verdict{.notes = {plain("to record a baseline", "", command)}};
   EXPECT_THAT(render(verdict, "text"), HasSubstr("baseline, run:\n      " + command + "\n"));
   EXPECT_THAT(render(verdict, "markdown"), HasSubstr("run:\n```sh\n" + command + "\n```\n"));
 }
@@ -65,9 +65,8 @@ TEST(Terminal, PutsRegressionsFirstAndTheVerdictLast) {
 
 TEST(Terminal, GivesReasonsThatDifferOnlyInPercentagesOnce) {
   Verdict verdict;
-  for (const Reason& reason :
-       {because(Why::machine_shifts, 0.363, 0.1), because(Why::machine_shifts, 0.095, 0.1),
-        verbatim("2% free"), verbatim("3% free")}) {
+  for (const Reason& reason : {why::machine_shifts(0.363, 0.1), why::machine_shifts(0.095, 0.1),
+                               plain("2% free"), plain("3% free")}) {
     verdict.benchmarks.push_back({.name = "a", .verdict = RowOutcome::skipped, .reason = reason});
   }
   EXPECT_THAT(render(verdict, "text"),
@@ -79,8 +78,8 @@ TEST(Terminal, GivesReasonsThatDifferOnlyInPercentagesOnce) {
 TEST(Reasons, AllHaveWordsEvenWithValuesAbsentOrOfAnotherType) {
   for (const auto& [code, name] : reason_names) {
     EXPECT_NO_THROW(text_of({code})) << name;
-    EXPECT_NO_THROW(text_of(because(code, -1e300, "{}", verbatim("a")))) << name;
-    EXPECT_EQ(text_of(because(code, "a", 2, 3)).empty(), code == Why::none) << name;
+    EXPECT_NO_THROW(text_of({code, {-1e300, "{}", Reasons{plain("a")}}})) << name;
+    EXPECT_EQ(text_of({code, {"a", Reasons{plain("b")}, 3.0}}).empty(), code == Why::none) << name;
   }
 }
 

@@ -70,16 +70,15 @@ TEST(VerdictJson, NamesTheFileAndTheFieldThatIsWrong) {
 
 TEST(VerdictJson, KeepsReasonsAsDataUnlessTheirSentenceWasEdited) {
   const Verdict verdict{
-      .notes = {because(Why::record_baseline, "a b")},
-      .benchmarks = {
-          {.name = "a", .reason = because(Why::confirmed, because(Why::slower_by, 0.01))}}};
+      .notes = {plain("to record a baseline", "", "a b")},
+      .benchmarks = {{.name = "a", .reason = why::confirmed(why::slower_by(0.01))}}};
   nlohmann::json document = nlohmann::json::parse(verdict_json(verdict));
   EXPECT_EQ(document["benchmarks"][0]["reason"],
             "slower by at least 1%; confirmed on fresh processes");
   document["notes"].push_back("added by a script");
   const Verdict read = read_back(document.dump(), formats::read_verdict);
   EXPECT_EQ(read.benchmarks.at(0).reason, verdict.benchmarks[0].reason);
-  EXPECT_EQ(read.notes, (Reasons{verdict.notes[0], verbatim("added by a script")}));
+  EXPECT_EQ(read.notes, (Reasons{verdict.notes[0], plain("added by a script")}));
 }
 
 TEST(VerdictJson, GivesTheReadingOrderAndTheGroups) {
@@ -91,9 +90,9 @@ TEST(VerdictJson, GivesTheReadingOrderAndTheGroups) {
 
 TEST(HistoryJson, ReadsBackAllThatWasWritten) {
   const History history{.changes = {{"a", "card", ChangeKind::drift, "c1", "c2", 0.02, 0.01, 0.03,
-                                     verbatim("new driver")}},
+                                     plain("new driver")}},
                         .trends = {{"a", "card", {"c1", "c2"}, {1e-3, 1.02e-3}}},
-                        .notes = {verbatim("a note")}};
+                        .notes = {plain("a note")}};
   const std::string json = history_json(history);
   EXPECT_THAT(json, testing::AllOf(testing::HasSubstr(R"("at": "c1")"),
                                    testing::HasSubstr(R"("until": "c2")"),

@@ -94,15 +94,15 @@ class Bisection {
     const workspace::BuiltCommit good = build(good_tree_, good_);
     const workspace::BuiltCommit bad = good.side.programs.empty() ? good : build(tree_, bad_);
     if (bad.side.programs.empty()) {
-      return fail_with({verbatim(fmt::format("{} does not build: {}",
-                                             title_of(good.side.programs.empty() ? good_ : bad_),
-                                             bad.problem))});
+      return fail_with(
+          {plain(fmt::format("{} does not build: {}",
+                             title_of(good.side.programs.empty() ? good_ : bad_), bad.problem))});
     }
     measure::Plan& plan = project_.plan;
     plan.base = good.side;
     plan.head = bad.side;
     plan.known.reference_kind = ReferenceKind::commit;
-    plan.known.reference = verbatim("commit " + short_commit(good_));
+    plan.known.reference = plain("commit " + short_commit(good_));
     const Verdict ends = explained_verdict(measure::measure(plan));
     // The clearest slowdown is the quickest to follow.
     const auto target = std::ranges::max_element(ends.benchmarks, {}, [](const RowVerdict& row) {
@@ -135,12 +135,11 @@ class Bisection {
 
   // They excuse nothing here: an accepted slowdown still has a first commit.
   void name_acceptances() const {
-    const judge::AcceptedRows rows(accepted_, project_.plan.scope.renames, {target_.benchmark()},
+    const judge::AcceptedRows rows(accepted_, project_.plan.known.policy, {target_.benchmark()},
                                    "");
-    for (const judge::Cover& cover : rows.of(target_)) {
-      const Acceptance& one = *cover.acceptance;
-      std::cout << printable(render::text_of(because(Why::acceptance_used, one.file, one.reason)))
-                << '\n';
+    for (const judge::Grant& grant : rows.of(target_)) {
+      const Acceptance& one = *grant.acceptance;
+      std::cout << printable(render::text_of(judge::note_on(one))) << '\n';
     }
   }
 

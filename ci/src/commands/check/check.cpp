@@ -70,9 +70,13 @@ void compare_configs(Experiment& experiment, const formats::Config& config,
     experiment.base_policy =
         experiment.config_changes.empty() ? std::nullopt : std::optional(before->policy);
     for (Waiver& waiver : experiment.policy.waivers) {
-      waiver.in_base = std::ranges::any_of(before->policy.waivers, [&](const Waiver& old) {
+      const auto is_it = [&](const Waiver& old) {
         return old.pattern.text == waiver.pattern.text && old.reason == waiver.reason;
-      });
+      };
+      // Its slowdown then comes on top of any that it let in before.
+      waiver.reason += std::ranges::any_of(before->policy.waivers, is_it)
+                           ? " (the base had this waiver too)"
+                           : "";
     }
   }
 }
@@ -85,19 +89,22 @@ void find_baseline_commit(Experiment& experiment, const formats::Config& config,
   }
   const std::string commit = judge::commit_of(experiment.base);
   if (!config.rebuild_baseline) {
-    experiment.why_not_rebuilt = because(Why::rebuild_off);
+    experiment.why_not_rebuilt = plain("the config sets rebuild_baseline to false");
   } else if (commit.ends_with("-dirty")) {
-    experiment.why_not_rebuilt = because(Why::dirty_commit);
+    experiment.why_not_rebuilt = plain("the baseline was recorded with uncommitted changes");
   } else if (commit.empty() || commit.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    experiment.why_not_rebuilt = because(Why::no_commit);
+    experiment.why_not_rebuilt = plain("the baseline names no commit");
   } else {
     if (options.fetch_commit && !has_commit(config.root, commit)) {
       options.fetch_commit(commit);
     }
     experiment.baseline_commit = has_commit(config.root, commit) ? commit : "";
-    experiment.why_not_rebuilt = experiment.baseline_commit.empty()
-                                     ? because(Why::commit_absent, short_commit(commit))
-                                     : Reason{};
+    experiment.why_not_rebuilt =
+        experiment.baseline_commit.empty()
+            ? plain(fmt::format("the baseline's commit, {}, is not in this clone",
+                                short_commit(commit)),
+                    "fetch it")
+            : Reason{};
   }
   compare_configs(experiment, config, config_at(commit.substr(0, commit.find('-')), config));
 }
@@ -109,13 +116,16 @@ void find_reference(Experiment& experiment, const fs::path& baselines,
     return;
   }
   if (has_gpu(experiment.machine)) {
-    experiment.doubts.push_back(verbatim(render::no_baseline_text(baselines, experiment.machine)));
+    experiment.doubts.push_back(plain(render::no_baseline_text(baselines, experiment.machine)));
   } else {
     experiment.reference_kind = ReferenceKind::same_build;
-    experiment.reference = verbatim("a second run of the same build");
-    experiment.notes.push_back(because(Why::no_cpu_baseline));
+    experiment.reference = plain("a second run of the same build");
+    experiment.notes.push_back(
+        plain("there is no baseline for this CPU, so two runs of the same build were compared, "
+              "which shows the machine's noise",
+              "to catch a slowdown, use --against REF"));
   }
-  experiment.notes.push_back(because(Why::record_baseline, how_to_record));
+  experiment.notes.push_back(plain("to record a baseline", "", how_to_record));
 }
 
 // All but the base's programs, which need a build. Bad usage fails here, before any time is spent.
@@ -135,15 +145,15 @@ measure::Plan plan_of(const CheckOptions& options, const Project& project,
   if (!options.against.empty() && !options.baseline.empty()) {
     throw InputError("--baseline excludes --against, and the check of a pull request or a push");
   }
-  plan.known.reference = verbatim("nothing");
+  plan.known.reference = plain("nothing");
   std::vector<std::string> words{"check"};
   if (!options.against.empty()) {
     plan.base.commit = options.merge_base ? merge_base_with(config.root, options.against)
                                           : resolve_commit(config.root, options.against);
     const auto commit = short_commit(plan.base.commit);
     const auto named = (options.merge_base ? "merge base with " : "") + options.against;
-    plan.known.reference = verbatim(
-        "commit " + commit + (plan.base.commit.starts_with(named) ? "" : " (" + named + ")"));
+    plan.known.reference =
+        plain("commit " + commit + (plan.base.commit.starts_with(named) ? "" : " (" + named + ")"));
     set_acceptances(plan.known, acceptances, config.root, plan.base.commit);
     words.insert(words.end(), {"--against", commit});
   } else if (!options.baseline.empty()) {
@@ -188,13 +198,14 @@ std::unique_ptr<workspace::Worktree> build_base(measure::Plan& plan, const Proje
   borrowed.policy = {};
   compare_configs(plan.known, project.config, config_at(commit, project.config).value_or(borrowed));
   if (plan.base.programs.empty()) {
-    plan.known.doubts.push_back(because(Why::base_not_built, short_commit(commit), built.problem));
+    plan.known.doubts.push_back(why::base_not_built(short_commit(commit), built.problem));
   } else {
     plan.known.reference_kind = ReferenceKind::commit;
   }
   if (const auto file = workspace::shared_program(plan.base.programs, plan.head.programs)) {
     (commit == plan.head.commit ? plan.known.doubts : plan.known.failures)
-        .push_back(because(Why::same_file, file->string()));
+        .push_back(plain(fmt::format("both sides ran the same file, {}", file->string()),
+                         "build it inside the project's folder"));
   }
   return tree;
 }
@@ -211,10 +222,12 @@ workspace::BuiltSide build_baseline_commit(Experiment& experiment, const measure
   append(experiment.notes, built.notes);
   built.side.folder = plan.base.folder;
   if (built.side.programs.empty()) {
-    experiment.why_not_rebuilt =
-        because(Why::commit_not_built, short_commit(commit), built.problem);
+    experiment.why_not_rebuilt = plain(fmt::format("the baseline's commit, {}, does not build: {}",
+                                                   short_commit(commit), built.problem));
   } else if (const auto file = workspace::shared_program(built.side.programs, plan.head.programs)) {
-    experiment.why_not_rebuilt = because(Why::same_file, file->string());
+    experiment.why_not_rebuilt =
+        plain(fmt::format("both sides ran the same file, {}", file->string()),
+              "build it inside the project's folder");
   } else {
     return built.side;
   }

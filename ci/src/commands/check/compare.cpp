@@ -38,7 +38,7 @@ bool is_baseline_folder(const std::filesystem::path& path) {
 Experiment read_experiment(const CompareOptions& options) {
   // Reading takes most of the time on large suites, and the two sides share nothing.
   std::future<Side> head = std::async(std::launch::async, formats::read_side, options.head);
-  Experiment experiment{.reference = verbatim("nothing"), .day = current_day()};
+  Experiment experiment{.reference = plain("nothing"), .day = current_day()};
   const bool picks_baseline = is_baseline_folder(options.base);
   if (!picks_baseline) {
     set_stored_base(experiment, formats::read_side(options.base), options.base);
@@ -49,8 +49,8 @@ Experiment read_experiment(const CompareOptions& options) {
     if (const auto file = formats::find_baseline(options.base, machine)) {
       set_stored_base(experiment, formats::read_baseline(*file), file->string());
     } else {
-      experiment.doubts.push_back(because(
-          Why::in_place, options.base, verbatim(render::no_baseline_text(options.base, machine))));
+      experiment.doubts.push_back(
+          why::in_place(options.base, plain(render::no_baseline_text(options.base, machine))));
     }
   }
   experiment.no_gpu_checked = machine_of(experiment.head.processes).gpu == no_gpu;
@@ -63,7 +63,7 @@ Experiment read_experiment(const CompareOptions& options) {
 void set_stored_base(Experiment& experiment, Side base, const std::string& shown_name) {
   experiment.reference_kind = base.is_baseline ? ReferenceKind::baseline : ReferenceKind::results;
   experiment.reference =
-      verbatim(fmt::format("{} {}", to_string(experiment.reference_kind), shown_name));
+      plain(fmt::format("{} {}", to_string(experiment.reference_kind), shown_name));
   experiment.base = std::move(base);
 }
 
@@ -87,7 +87,7 @@ int run_compare(const CompareOptions& options) {
                               [&](const std::string& name) { return filter.takes(name); });
     if (std::ranges::includes(experiment.left_out, row_names_in(experiment.head)) &&
         std::ranges::includes(experiment.left_out, row_names_in(experiment.base))) {
-      experiment.failures.push_back(because(Why::empty_filter, options.filter));
+      experiment.failures.push_back(measure::no_match_for(options.filter));
     }
   }
   return publish(explained_verdict(experiment), std::nullopt, options.out, options.format);

@@ -258,7 +258,7 @@ int run_drills(const DrillOptions& options) {
   Project project = open_project(options.measure, config);
   project.plan.checks_patterns = false;
   project.plan.known.reference_kind = ReferenceKind::results;
-  project.plan.known.reference = verbatim("the healthy side");
+  project.plan.known.reference = plain("the healthy side");
   const workspace::Program program = workspace::program_from(
       options.program.empty() ? default_drill_program(config) : options.program);
   const measure::CardLock lock(project.plan.host.card);

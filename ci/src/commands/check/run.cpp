@@ -8,10 +8,9 @@
 
 #include "commands/check/publish.hpp"
 #include "formats/stored/experiment_file.hpp"
-#include "judge/calibration.hpp"
+#include "judge/judge.hpp"
 #include "judge/rows/disturbance.hpp"
 #include "measure/measure.hpp"
-#include "render/calibration_text.hpp"
 #include "render/files/report.hpp"
 #include "render/text/text.hpp"
 #include "render/wording/reason_text.hpp"
@@ -56,7 +55,7 @@ int run_one_side(const Project& project, const RunOptions& options) {
   if (!run.processes.empty()) {
     std::cout << render::run_text(run);
     if (const auto disturbance = judge::disturbance_of(run)) {
-      announce("warning: " + render::text_of(*disturbance));
+      announce("warning: " + *disturbance);
     }
     for (const Reason& note : experiment.notes) {
       announce("warning: " + render::text_of(note));
@@ -73,7 +72,7 @@ int run_two_sides(measure::Plan plan, const RunOptions& options) {
   plan.base = side_running(options.programs[0], out.empty() ? out : out / "results/base");
   plan.head = side_running(options.programs[1], out.empty() ? out : out / "results/head");
   plan.known.reference_kind = ReferenceKind::results;
-  plan.known.reference = verbatim("program " + plan.base.label);
+  plan.known.reference = plain("program " + plan.base.label);
   plan.known.command = command_like({"run", plan.base.label, plan.head.label}, options.measure);
   if (!out.empty()) {
     render::remove_report(out);
@@ -96,21 +95,28 @@ int run_programs(const RunOptions& options) {
 
 int run_calibration(const MeasureOptions& options, const std::string& program) {
   Project project = project_for(options, !program.empty());
-  project.plan.known.reference_kind = ReferenceKind::same_build;
-  project.plan.checks_patterns = false;
-  project.plan.read_code = nullptr;
-  const Experiment experiment = measure_head(project, program, {});
-  if (experiment.rounds.empty()) {
-    return fail_with(experiment.failures);
+  measure::Plan& plan = project.plan;
+  plan.base = plan.head =
+      program.empty() ? working_tree_side(project.config) : side_running(program, {});
+  plan.known.reference_kind = ReferenceKind::results;
+  plan.known.reference = plain("a second run of the same build");
+  plan.known.policy.waivers.clear();
+  plan.checks_patterns = false;
+  plan.read_code = nullptr;
+  if (const Reasons failures = program.empty() ? build_project(project) : Reasons{};
+      !failures.empty()) {
+    return fail_with(failures);
   }
-  const Calibration calibration = judge::calibrate(experiment);
-  if (experiment.no_gpu_checked) {
-    std::cout << render::no_gpu_heading << '\n';
+  Verdict verdict = judge::judge(measure::measure(plan));
+  if (std::ranges::any_of(verdict.benchmarks, [](const RowVerdict& row) {
+        return row.verdict == RowOutcome::slower || row.verdict == RowOutcome::faster;
+      })) {
+    verdict.doubts.push_back(
+        plain("this machine raises false alarms: one build differed from itself",
+              "find what else runs on it, or raise the threshold of those benchmarks"));
+    verdict.verdict = verdict.verdict == Outcome::broken ? Outcome::broken : Outcome::inconclusive;
   }
-  std::cout << render::calibration_text(calibration);
-  const Reasons& failures =
-      experiment.failures.empty() ? experiment.base_failures : experiment.failures;
-  return failures.empty() ? exit_code_of(calibration.outcome) : fail_with(failures);
+  return publish(verdict, std::nullopt, {}, "text");
 }
 
 }  // namespace gpugate::commands

@@ -48,7 +48,7 @@ Verdict read_regression(const AcceptOptions& options, const formats::Config& con
   if (verdict.verdict != Outcome::regression) {
     throw InputError(fmt::format("{}only a regression can be accepted, and the verdict is {}: {}",
                                  source, to_string(verdict.verdict),
-                                 printable(render::text_of(verdict.headline))));
+                                 printable(render::headline_of(verdict))));
   }
   return verdict;
 }
@@ -83,7 +83,7 @@ void drop_accepted_since(ChosenRows& rows, const Verdict& verdict, const formats
   for (const RowVerdict& row : verdict.benchmarks) {
     names.insert(row.benchmark());
   }
-  const judge::AcceptedRows accepted(all, config.policy.renames, names, "");
+  const judge::AcceptedRows accepted(all, config.policy, names, "");
   std::set<std::string> files;
   std::erase_if(rows, [&](const RowVerdict* row) {
     for (const std::string& id : row->accepted.value_or(AcceptedSize{}).ids) {
@@ -95,9 +95,9 @@ void drop_accepted_since(ChosenRows& rows, const Verdict& verdict, const formats
       }
     }
     bool is_accepted = false;
-    for (const judge::Cover& cover : accepted.of(*row)) {
-      if (!verdict.acceptances.contains(cover.acceptance->id)) {
-        files.insert(printable(cover.acceptance->file));
+    for (const judge::Grant& grant : accepted.of(*row)) {
+      if (!verdict.acceptances.contains(grant.acceptance->id)) {
+        files.insert(printable(grant.acceptance->file));
         is_accepted = true;
       }
     }
@@ -126,7 +126,7 @@ std::string slower_commit(const Verdict& verdict) {
 std::string acceptance_name(const Acceptance& acceptance) {
   constexpr std::size_t most_letters = 40;
   constexpr std::size_t id_digits = 8;
-  std::string name = format_timestamp(current_day()).substr(0, 10) + '-';
+  std::string name = format_day(current_day()) + '-';
   for (const unsigned char letter : acceptance.reason.substr(0, most_letters) + ' ') {
     if (std::isalnum(letter) != 0) {
       name += static_cast<char>(std::tolower(letter));

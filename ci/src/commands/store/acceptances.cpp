@@ -1,5 +1,6 @@
 #include "commands/store/acceptances.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstdlib>
 #include <map>
@@ -10,6 +11,7 @@
 #include "formats/stored/acceptance_file.hpp"
 #include "support/error.hpp"
 #include "support/git.hpp"
+#include "support/quantities.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
 
@@ -45,8 +47,8 @@ std::optional<std::string> id_in(const std::string& commit, const std::filesyste
 // The rows of a baseline that was updated in part are of several commits. Marks those that have an
 // acceptance, and returns the ids that all have. Nothing where results name no commit at hand; a
 // baseline can do without one, by its stamp.
-std::optional<Ids> settle_rows(std::vector<Acceptance>& all, const Side& base,
-                               const std::filesystem::path& root) {
+std::optional<Ids> mark_recorded_rows(std::vector<Acceptance>& all, const Side& base,
+                                      const std::filesystem::path& root) {
   std::map<std::pair<std::string, Ids>, std::set<std::string>> rows_by_code;
   for (const Process& process : base.processes) {
     const std::string& commit = process.fingerprint.commit;
@@ -65,7 +67,7 @@ std::optional<Ids> settle_rows(std::vector<Acceptance>& all, const Side& base,
     }
     for (Acceptance& one : all) {
       if (held.contains(one.id)) {
-        one.settled.insert(rows.begin(), rows.end());
+        one.recorded_rows.insert(rows.begin(), rows.end());
       } else {
         in_every_row.erase(one.id);
       }
@@ -116,11 +118,14 @@ void set_acceptances(Experiment& experiment, const std::vector<Acceptance>& all,
   if (all.empty()) {
     return;
   }
-  const std::optional<Ids> held = commit.empty()
-                                      ? settle_rows(experiment.acceptances, experiment.base, root)
-                                      : acceptances_at(commit, all, root);
+  const std::optional<Ids> held =
+      commit.empty() ? mark_recorded_rows(experiment.acceptances, experiment.base, root)
+                     : acceptances_at(commit, all, root);
   if (!held) {
-    add_once(experiment.notes, because(Why::acceptances_unplaced, all.size()));
+    add_once(experiment.notes,
+             plain(fmt::format("{} did not count, as the base names no commit that this clone has",
+                               count_text(all.size(), "accepted slowdown")),
+                   "fetch that commit, or name it with \"compare --base-commit\""));
     experiment.head_acceptances.clear();
   }
   std::erase_if(experiment.acceptances,
@@ -149,13 +154,16 @@ void stamp_acceptances(Side& run, const std::vector<Acceptance>& all,
 Reason how_to_accept(const std::string& config, const std::vector<std::string>& verdicts) {
   // GitHub, GitLab and most other services set this. A job's paths mean nothing to its reader.
   if (std::getenv("CI") != nullptr) {
-    return because(Why::how_to_accept_from_ci, accept_command(config, {"verdict.json"}, false));
+    return why::how_to_accept(accept_command(config, {"verdict.json"}, false),
+                              "download verdict.json from this job's report and, in your checkout");
   }
-  return because(Why::how_to_accept, accept_command(config, verdicts));
+  return why::how_to_accept(accept_command(config, verdicts), "");
 }
 
 Reason how_to_accept_results(const std::string& config, const std::string& out) {
-  return because(Why::how_to_accept_results, accept_command(config, {out.empty() ? "DIR" : out}));
+  return why::how_to_accept(accept_command(config, {out.empty() ? "DIR" : out}),
+                            "from then on, give compare your --config (and --base-commit, if the "
+                            "results name no commit). To accept the verdict that --out saves");
 }
 
 }  // namespace gpugate::commands

@@ -97,7 +97,7 @@ int measure_and_store(const Project& project, const std::filesystem::path& folde
   const Experiment experiment =
       failures.empty() ? measure::measure(plan) : measure::stopped_by(plan, failures);
   if (failures = failures_of(experiment); !failures.empty()) {
-    failures.push_back(verbatim("no baseline was recorded"));
+    failures.push_back(plain("no baseline was recorded"));
     return fail_with(failures);
   }
   const measure::RowTest chosen = [&](const std::string& name) {

@@ -122,7 +122,7 @@ std::vector<std::string> baseline_refusals(const Side& run) {
     refusals.push_back("the run mixes GPU models: " + list_text({gpus.begin(), gpus.end()}));
   }
   if (const auto disturbance = judge::disturbance_of(run)) {
-    refusals.push_back(render::text_of(*disturbance));
+    refusals.push_back(*disturbance);
   }
   return refusals;
 }

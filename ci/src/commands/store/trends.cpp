@@ -1,5 +1,6 @@
 #include "commands/store/trends.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
@@ -36,17 +37,19 @@ Reason add_run_to_history(const formats::Config& config, const std::string& comm
                           const std::vector<Acceptance>& acceptances) {
   if (head.processes.empty() || !verdict.failures.empty() ||
       std::ranges::count(verdict.benchmarks, RowOutcome::error, &RowVerdict::verdict) > 0) {
-    return because(Why::broken_not_recorded);
+    return plain("the run was not added to the history: it is broken or measured nothing");
   }
   if (commit.ends_with("-dirty")) {
-    return because(Why::dirty_not_recorded);
+    return plain(
+        "the run was not added to the history: the tree has uncommitted changes, so no commit "
+        "stands for it");
   }
   try {
     formats::add_to_history(config.history, place_of(config.root, commit), head,
                             judged_metrics(config.policy), acceptances);
-    return because(Why::recorded, shown_path(config.history));
+    return plain(fmt::format("the run was added to the history in {}", shown_path(config.history)));
   } catch (const InputError& error) {
-    return because(Why::not_recorded, error.what());
+    return plain(fmt::format("the run was not added to the history: {}", error.what()));
   }
 }
 
@@ -68,7 +71,7 @@ std::optional<History> trends_for(const formats::Config& config, const Side& hea
         config.policy, [&](const std::string& name) { return names.contains(name); });
     return history.trends.empty() ? std::nullopt : std::optional(std::move(history));
   } catch (const InputError& error) {
-    verdict.notes.push_back(because(Why::no_trends, error.what()));
+    verdict.notes.push_back(plain(fmt::format("the report has no trends: {}", error.what())));
     return std::nullopt;
   }
 }

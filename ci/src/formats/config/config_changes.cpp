@@ -44,8 +44,7 @@ std::string item_text(const Rename& rename) { return rename.from.text + " to " +
 
 std::string item_text(const Waiver& waiver) {
   return fmt::format("{} up to {} until {}: {}", waiver.pattern.text,
-                     as_percent(waiver.largest_change),
-                     format_timestamp(waiver.expires).substr(0, 10), waiver.reason);
+                     as_percent(waiver.largest_change), format_day(waiver.expires), waiver.reason);
 }
 
 std::string item_text(const KnownFailure& known) {
@@ -97,16 +96,16 @@ std::vector<Setting> settings_of(const Config& config) {
 
 void add_list_changes(Reasons& changes, const Setting& base, const Setting& head) {
   const std::size_t earlier = changes.size();
-  for (const auto& [code, one, other] :
-       {std::tuple(Why::setting_removed, &base, &head), {Why::setting_added, &head, &base}}) {
+  for (const auto& [verb, one, other] :
+       {std::tuple("loses", &base, &head), {"gains", &head, &base}}) {
     for (const std::string& item : one->items) {
       if (std::ranges::count(other->items, item) == 0) {
-        changes.push_back(because(code, head.key, item));
+        changes.push_back(plain(fmt::format("{} {} {}", head.key, verb, item)));
       }
     }
   }
   if (changes.size() == earlier) {
-    changes.push_back(because(Why::settings_reordered, head.key));
+    changes.push_back(plain(fmt::format("{} is in another order", head.key)));
   }
 }
 
@@ -123,8 +122,8 @@ Reasons config_changes(const Config& base, const Config& head) {
     if (now[index].is_list) {
       add_list_changes(changes, before[index], now[index]);
     } else {
-      changes.push_back(because(Why::setting_changed, now[index].key, before[index].items.front(),
-                                now[index].items.front()));
+      changes.push_back(plain(fmt::format("{} was {} and is now {}", now[index].key,
+                                          before[index].items.front(), now[index].items.front())));
     }
   }
   return changes;

@@ -1,5 +1,6 @@
 #include "formats/json/model_json.hpp"
 
+#include <fmt/format.h>
 #include <utility>
 #include <variant>
 
@@ -9,7 +10,7 @@ using nlohmann::json;
 
 void nlohmann::adl_serializer<std::chrono::sys_days>::to_json(json& stored,
                                                               std::chrono::sys_days day) {
-  stored = gpugate::format_timestamp(day).substr(0, 10);
+  stored = gpugate::format_day(day);
 }
 
 void nlohmann::adl_serializer<std::chrono::sys_days>::from_json(const json& stored,
@@ -23,6 +24,24 @@ void nlohmann::adl_serializer<std::chrono::sys_days>::from_json(const json& stor
 }
 
 namespace gpugate::inline model {
+
+namespace {
+
+// A code that this release has no sentence for: "setting added: limits, copy/*".
+std::string spelled_out(const json& stored) {
+  if (stored.is_primitive()) {
+    return stored.is_string() ? stored.get<std::string>() : fmt::to_string(stored.get<double>());
+  }
+  std::vector<std::string> values;
+  std::ranges::transform(stored.is_array() ? stored : stored.at("values"),
+                         std::back_inserter(values), spelled_out);
+  std::string code =
+      stored.is_array() ? "" : stored.at("code").get<std::string>() + (values.empty() ? "" : ": ");
+  std::ranges::replace(code, '_', ' ');
+  return fmt::format("{}{}", code, fmt::join(values, ", "));
+}
+
+}  // namespace
 
 void to_json(json& object, const Fingerprint& fingerprint) {
   object = json::object();
@@ -60,7 +79,7 @@ void to_json(json& stored, const Reason& reason) {
   for (const Reason::Value& value : reason.values) {
     std::visit([&](const auto& held) { values.push_back(held); }, value);
   }
-  if (reason.empty() || reason.code == Why::verbatim) {
+  if (reason.empty() || (reason.code == Why::plain && values.at(1) == "" && values.at(2) == "")) {
     stored = reason.empty() ? json("") : values.at(0);
   } else {
     stored = {{"code", reason.code}, {"values", values}};
@@ -69,10 +88,16 @@ void to_json(json& stored, const Reason& reason) {
 
 void from_json(const json& stored, Reason& reason) {
   if (!stored.is_object()) {
-    reason = verbatim(stored.get<std::string>());
+    reason = plain(stored.get<std::string>());
     return;
   }
-  reason = {stored.at("code").get<Why>()};
+  const auto code = value_named<Why>(stored.at("code").get<std::string>());
+  if (code == Why::plain || !code) {
+    const json& values = stored.at("values");
+    reason = code ? plain(values.at(0), values.at(1), values.at(2)) : plain(spelled_out(stored));
+    return;
+  }
+  reason = {*code};
   for (const json& value : stored.at("values")) {
     if (value.is_string()) {
       reason.values.emplace_back(value.get<std::string>());

@@ -54,12 +54,12 @@ namespace gpugate::inline model {
 void to_json(nlohmann::json& object, const Fingerprint& fingerprint);
 void from_json(const nlohmann::json& object, Fingerprint& fingerprint);
 
-// Verbatim words are a string, and any other reason has a `code` and `values`.
+// Plain words are a string, and any other reason has a `code` and `values`.
 void to_json(nlohmann::json& stored, const Reason& reason);
 void from_json(const nlohmann::json& stored, Reason& reason);
 
 GPUGATE_JSON_KEYS(AcceptedRow, name, metric, machine, measured, up_to)
-GPUGATE_JSON_KEYS(Acceptance, id, file, reason, commit, rows, settled)
+GPUGATE_JSON_KEYS(Acceptance, id, file, reason, commit, rows, recorded_rows)
 GPUGATE_JSON_KEYS(Metric, counter, unit, better, exact, threshold, judged)
 GPUGATE_JSON_KEYS(Shard, index, count)
 GPUGATE_JSON_KEYS(TimelineSpan, kind, name, stream, start_seconds, end_seconds)

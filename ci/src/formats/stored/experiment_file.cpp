@@ -23,7 +23,7 @@ namespace gpugate::inline model {
 GPUGATE_JSON_KEYS(Pattern, text, origin)
 GPUGATE_JSON_KEYS(LimitRule, pattern, threshold, blind_limit)
 GPUGATE_JSON_KEYS(Rename, from, to)
-GPUGATE_JSON_KEYS(Waiver, pattern, reason, largest_change, expires, in_base)
+GPUGATE_JSON_KEYS(Waiver, pattern, reason, largest_change, expires)
 GPUGATE_JSON_KEYS(KnownFailure, pattern, reason)
 GPUGATE_JSON_KEYS(Policy, threshold, blind_limit, false_alarm_budget, limits, renames, removals,
                   waivers, known_failures, metrics)

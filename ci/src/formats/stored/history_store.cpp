@@ -209,8 +209,7 @@ std::filesystem::path add_to_history(const std::filesystem::path& store,
   }
   const std::string text = dump_json(document);
   // Named by its content: two writers share a name only where they would write the same bytes.
-  std::string name =
-      format_timestamp(commit.committed).substr(0, 10) + '-' + commit.id.substr(0, 12);
+  std::string name = format_day(commit.committed) + '-' + commit.id.substr(0, 12);
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
   std::filesystem::path file =

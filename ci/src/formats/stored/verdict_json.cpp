@@ -39,13 +39,19 @@ void for_each_reason(json& document, Visit visit) {
   }
 }
 
-// The sentences decide, so one that a user's script adds or edits, or whose code is of a later
+bool has_known_codes(const json& value) {
+  return value.is_primitive() ||
+         ((!value.contains("code") || value_named<Why>(value.at("code").get<std::string>())) &&
+          std::all_of(value.begin(), value.end(), has_known_codes));
+}
+
+// The sentences decide, so one that a user's script adds or edits, or whose code is of another
 // release, is kept as it stands.
 void restore_reasons(json& document) {
   const json known = document.value("reasons", json::object());
   for_each_reason(document, [&](json& sentence) {
     const auto data = sentence.is_string() ? known.find(sentence.get<std::string>()) : known.end();
-    if (data != known.end() && value_named<Why>(data->value("code", ""))) {
+    if (data != known.end() && has_known_codes(*data)) {
       sentence = *data;
     }
   });
@@ -74,7 +80,6 @@ json verdict_to_json(const Verdict& verdict, const Wording& words) {
   });
   set_metrics_apart(document, "benchmarks");
   document["version"] = verdict_json_version;
-  document["headline"] = words(verdict.headline);
   document["reference"] = words(verdict.reference);
   document["reasons"] = std::move(reasons);
   return document;

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <system_error>
 
 #include "formats/stored/verdict_json.hpp"
@@ -46,9 +47,10 @@ std::vector<VerdictPart> read_verdict_parts(const std::vector<std::filesystem::p
       parts.push_back({file.string(), read_verdict(file)});
     }
     if (files.empty()) {
-      parts.push_back({path.string(),
-                       {.verdict = Outcome::broken,
-                        .failures = {because(Why::no_verdict_file, path.string())}}});
+      parts.push_back(
+          {path.string(),
+           {.verdict = Outcome::broken,
+            .failures = {plain(fmt::format("{} holds no verdict.json", path.string()))}}});
     }
   }
   return parts;

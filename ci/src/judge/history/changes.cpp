@@ -1,5 +1,6 @@
 #include "judge/history/changes.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -22,6 +23,7 @@
 #include "judge/statistics/interval.hpp"
 #include "judge/statistics/observation.hpp"
 #include "model/statistics.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -109,14 +111,11 @@ std::vector<Track> tracks_of(const std::vector<TrackPoint>& all) {
 Reason what_else_changed(const TrackPoint& before, const TrackPoint& after) {
   const Conditions conditions = conditions_of({before.observations.back().process},
                                               {after.observations.back().process}, false);
-  Reasons changes = conditions.toolchain;
-  if (conditions.other_card) {
-    changes.push_back(because(Why::card_changed));
-  }
-  if (conditions.other_optimization) {
-    changes.push_back(because(Why::optimization_changed));
-  }
-  return changes.empty() ? Reason{} : because(Why::list, changes);
+  std::vector<std::string> changes{
+      conditions.toolchain, conditions.other_card ? "it was measured on another card" : "",
+      conditions.other_optimization ? "optimisation was switched" : ""};
+  std::erase(changes, "");
+  return plain(list_text(changes));
 }
 
 void add_findings(const Track& track, const Series& series, const ShiftTest& test,
@@ -149,19 +148,19 @@ void add_findings(const Track& track, const Series& series, const ShiftTest& tes
 }
 
 // A slowdown gets the reasons of the acceptances that came with it.
-void note_acceptances(Finding& finding, Covers covers, const Series& series, double threshold) {
-  std::erase_if(covers, [&](const Cover& cover) {
-    const std::size_t commit = series.accepted_at.at(cover.acceptance->id);
+void note_acceptances(Finding& finding, Grants grants, const Series& series, double threshold) {
+  std::erase_if(grants, [&](const Grant& grant) {
+    const std::size_t commit = series.accepted_at.at(grant.acceptance->id);
     return commit < finding.commits.begin || commit >= finding.commits.end;
   });
   LevelChange& change = finding.change;
-  if (covers.empty() || change.change <= 0) {
+  if (grants.empty() || change.change <= 0) {
     return;
   }
-  const bool is_more = change_beyond(change.low, size_of(covers).up_to) > threshold;
+  const bool is_more = change_beyond(change.low, size_of(grants).up_to) > threshold;
   const Reason accepted =
-      because(is_more ? Why::step_beyond_accepted : Why::step_accepted, reasons_of(covers));
-  change.note = change.note.empty() ? accepted : because(Why::list, Reasons{change.note, accepted});
+      plain((is_more ? "more than was accepted: " : "accepted: ") + reasons_of(grants));
+  change.note = change.note.empty() ? accepted : why::list(Reasons{change.note, accepted});
 }
 
 // Hosts that take turns each see the same change; the first to see it places it best.
@@ -202,8 +201,7 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
     for (const RowHistory& row : gathered[index].rows) {
       names.insert(row.name);
     }
-    const AcceptedRows accepted(series[index].acceptances, policy.renames, names,
-                                series[index].machine);
+    const AcceptedRows accepted(series[index].acceptances, policy, names, series[index].machine);
     for (RowHistory& kept : gathered[index].rows) {
       const RowHistory row = std::move(kept);  // its memory then serves the trends
       std::deque<Row> rows;
@@ -211,7 +209,7 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
       history.trends.push_back(trend_of(row, points, series[index]));
       const double threshold =
           row.metric ? limits_for(title_of(row), policy_for(*row.metric, policy)).threshold
-                     : limits_for(row.name, policy, row.former_names).threshold;
+                     : limits_for(row.name, policy).threshold;
       const bool is_exact = row.metric && row.metric->exact;
       const std::vector<Track> tracks = is_exact ? std::vector<Track>{} : tracks_of(points);
       std::vector<Finding> findings;
@@ -222,9 +220,8 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
         add_findings(track, series[index], {std::log1p(threshold), tail}, findings);
       }
       for (Finding& finding : findings) {
-        note_acceptances(
-            finding, accepted.of(row.name, row.metric ? row.metric->counter : "", row.former_names),
-            series[index], threshold);
+        note_acceptances(finding, accepted.of(row.name, row.metric ? row.metric->counter : ""),
+                         series[index], threshold);
       }
       report_once(std::move(findings), row, history);
       if (tracks.size() > 1) {
@@ -233,7 +230,11 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
     }
   }
   if (!split_by_host.empty()) {
-    history.notes.push_back(because(Why::split_by_host, split_by_host.size()));
+    history.notes.push_back(
+        plain(fmt::format("for {}, only commits measured on one host and in one way are compared, "
+                          "since the time may depend on both",
+                          count_text(split_by_host.size(), "benchmark")),
+              "if one machine goes by many names, name it with --machine"));
   }
   return history;
 }

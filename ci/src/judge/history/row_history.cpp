@@ -1,5 +1,6 @@
 #include "judge/history/row_history.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
@@ -9,6 +10,7 @@
 
 #include "judge/rows/pairing.hpp"
 #include "model/statistics.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -143,7 +145,8 @@ GatheredSeries gather_rows(const Series& series, const Policy& policy,
     }
   }
   if (!disturbed.empty()) {
-    notes.push_back(because(Why::commits_disturbed, disturbed));
+    notes.push_back(plain(
+        fmt::format("left out, because the machine was disturbed: {}", list_text(disturbed))));
   }
   return std::move(gatherer).finish(policy.renames);
 }

@@ -1,13 +1,18 @@
 #include "judge/policy/acceptances.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <set>
 #include <string_view>
 #include <variant>
 
 #include "judge/constants.hpp"
+#include "judge/policy/rules.hpp"
 #include "judge/statistics/interval.hpp"
+#include "support/quantities.hpp"
+#include "support/time.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -26,78 +31,109 @@ AcceptedRow naming(const RowVerdict& row) {
 
 }  // namespace
 
-AcceptedSize size_of(const Covers& covers) {
+AcceptedSize size_of(const Grants& grants) {
   AcceptedSize size;
   double measured = 0;
-  double room = 0;
-  for (const auto& [acceptance, row] : covers) {
-    const double own = std::log1p(std::min(row->measured, row->up_to));
+  double margin = 0;
+  for (const auto& [acceptance, reason, row] : grants) {
+    const double own = std::log1p(std::min(row.measured, row.up_to));
     measured += own;
-    room = std::hypot(room, std::log1p(row->up_to) - own);
-    size.ids.push_back(acceptance->id);
+    margin = std::hypot(margin, std::log1p(row.up_to) - own);
+    if (acceptance != nullptr) {
+      size.ids.push_back(acceptance->id);
+    }
   }
   size.measured = change_of(measured);
-  size.up_to = change_of(measured + room);
+  size.up_to = change_of(measured + margin);
   return size;
 }
 
-Reasons reasons_of(const Covers& covers) {
-  Reasons reasons;
-  for (const Cover& cover : covers) {
-    add_once(reasons, verbatim(cover.acceptance->reason));
+std::string reasons_of(const Grants& grants) {
+  std::vector<std::string> reasons;
+  for (const Grant& grant : grants) {
+    if (std::ranges::count(reasons, grant.reason) == 0) {
+      reasons.push_back(grant.reason);
+    }
   }
-  return reasons;
+  return list_text(reasons, reasons.size());
 }
 
-AcceptedRows::AcceptedRows(const std::vector<Acceptance>& acceptances,
-                           const std::vector<Rename>& renames, const std::set<std::string>& names,
-                           std::string machine)
+AcceptedRows::AcceptedRows(const std::vector<Acceptance>& acceptances, const Policy& policy,
+                           const std::set<std::string>& names, std::string machine,
+                           std::optional<std::chrono::sys_days> today)
     : machine_(std::move(machine)) {
   const auto is_known = [&](const std::string& name) { return names.contains(name); };
   for (const Acceptance& acceptance : acceptances) {
     for (const AcceptedRow& row : acceptance.rows) {
-      covers_[{name_after_renames(row.name, renames, is_known), row.metric}].push_back(
-          {&acceptance, &row});
+      grants_[{name_after_renames(row.name, policy.renames, is_known), row.metric}].push_back(
+          {&acceptance, acceptance.reason, row});
     }
   }
+  std::ranges::copy_if(policy.waivers, std::back_inserter(waivers_),
+                       [&](const Waiver& one) { return today && *today <= one.expires; });
 }
 
-Covers AcceptedRows::of(const std::string& benchmark, const std::string& counter,
-                        FormerNames former) const {
-  const auto fit = [&](const Cover& cover) {
-    return std::pair(cover.row->machine == machine_, cover.row->up_to);
-  };
-  std::vector<std::string> names(former.begin(), former.end());
-  names.push_back(benchmark);
-  Covers best;  // one for each acceptance
-  for (const std::string& name : names) {
-    const auto found = covers_.find({name, counter});
-    for (const Cover& cover : found == covers_.end() ? Covers{} : found->second) {
-      const auto rival = std::ranges::find(best, cover.acceptance, &Cover::acceptance);
-      if (rival == best.end()) {
-        best.push_back(cover);
-      } else if (fit(cover) > fit(*rival)) {
-        *rival = cover;
-      }
+Grants AcceptedRows::of(const std::string& benchmark, const std::string& counter) const {
+  const auto found = grants_.find({benchmark, counter});
+  Grants all = found == grants_.end() ? Grants{} : found->second;
+  for (const Waiver& waiver : waivers_) {
+    if (matches_row(waiver.pattern, benchmark, counter)) {
+      all.push_back(
+          {.reason = fmt::format("{} (waived until {})", waiver.reason, format_day(waiver.expires)),
+           .row = {.up_to = waiver.largest_change}});
     }
   }
-  std::erase_if(best, [](const Cover& cover) { return cover.row->up_to <= 0; });
-  return best;
-}
-
-Covers AcceptedRows::of(const RowVerdict& row) const {
-  return of(row.benchmark(), row.metric ? row.metric->of.counter : "", {});
-}
-
-Covers AcceptedRows::of(const RowPair& pair, const std::string& counter) const {
-  Covers covers = of(pair.name, counter, pair.head.former_names);
-  std::erase_if(covers, [&](const Cover& cover) {
-    const auto is_settled = [&](const std::string& name) {
-      return cover.acceptance->settled.contains(name);
-    };
-    return is_settled(pair.base.name) || std::ranges::any_of(pair.base.former_names, is_settled);
+  // One of each acceptance, and one of the waivers.
+  std::ranges::stable_sort(all, std::greater{}, [&](const Grant& one) {
+    return std::pair(one.row.machine == machine_, one.row.up_to);
   });
-  return covers;
+  std::set<const Acceptance*> seen;
+  std::erase_if(all, [&](const Grant& one) {
+    return !seen.insert(one.acceptance).second || one.row.up_to <= 0;
+  });
+  return all;
+}
+
+Grants AcceptedRows::of(const RowVerdict& row) const {
+  return of(row.benchmark(), row.metric ? row.metric->of.counter : "");
+}
+
+Grants AcceptedRows::of(const RowPair& pair, const std::string& counter) const {
+  Grants grants = of(pair.name, counter);
+  std::erase_if(grants, [&](const Grant& one) {
+    return one.acceptance != nullptr && one.acceptance->recorded_rows.contains(pair.base.name);
+  });
+  return grants;
+}
+
+RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, const Grants& grants) {
+  RowJudgement alone = judge_beyond(0);
+  RowVerdict& row = alone.row;
+  if (grants.empty() || !blocks(row.verdict) || !(row.change > row.threshold)) {
+    return alone;
+  }
+  const AcceptedSize& size = row.accepted.emplace(size_of(grants));
+  RowJudgement beyond = judge_beyond(size.up_to);
+  const double shown =
+      std::abs(change_of_value(size.up_to, row.metric ? row.metric->of.better : Better::lower));
+  const bool is_within =
+      beyond.row.verdict == RowOutcome::same || beyond.row.verdict == RowOutcome::faster;
+  row.detectable = (1 + beyond.row.detectable.value_or(0)) * (1 + size.up_to) - 1;
+  row.verdict = is_within ? RowOutcome::waived : beyond.row.verdict;
+  row.reason = is_within ? why::accepted(shown, reasons_of(grants))
+                         : why::beyond_accepted(beyond.row.reason, shown, reasons_of(grants));
+  beyond.row = std::move(row);
+  return beyond;
+}
+
+Reason note_on(const Acceptance& acceptance) {
+  return plain(fmt::format("{} accepts a slowdown: {}", acceptance.file, acceptance.reason));
+}
+
+void say_how_to_accept(Verdict& verdict, const Reason& advice) {
+  if (verdict.verdict == Outcome::regression && !advice.empty()) {
+    verdict.notes.insert(verdict.notes.begin(), advice);
+  }
 }
 
 bool shows_slowdown(const RowVerdict& row) {

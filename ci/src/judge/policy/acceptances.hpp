@@ -1,51 +1,61 @@
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "judge/policy/rules.hpp"
-#include "judge/rows/pairing.hpp"
-#include "model/policy.hpp"
-#include "model/verdict.hpp"
+#include "judge/rows/row_judgement.hpp"
 
 namespace gpugate::judge {
 
-// What one acceptance says of one row.
-struct Cover {
-  const Acceptance* acceptance = nullptr;
-  const AcceptedRow* row = nullptr;
+// What one acceptance or waiver allows of one row.
+struct Grant {
+  const Acceptance* acceptance = nullptr;  // null for a waiver
+  std::string reason;
+  AcceptedRow row;
 };
+using Grants = std::vector<Grant>;
 
-using Covers = std::vector<Cover>;
+// Slowdowns compound. The noise of each was its own, so their margins add as squares do.
+AcceptedSize size_of(const Grants& grants);
+std::string reasons_of(const Grants& grants);
 
-// Slowdowns compound. The noise of each was its own, so their rooms add as squares do.
-AcceptedSize size_of(const Covers& covers);
-
-Reasons reasons_of(const Covers& covers);
-
-// Finds the acceptances of a row, under the name that it has today. It points into `acceptances`.
+// Finds what is allowed of a row, under the name that it has today. It points into `acceptances`.
 class AcceptedRows {
  public:
   // `names` are today's benchmarks. A row that has no size for the class `machine` takes the
-  // largest of the others.
-  AcceptedRows(const std::vector<Acceptance>& acceptances, const std::vector<Rename>& renames,
-               const std::set<std::string>& names, std::string machine);
+  // largest of the others. The policy's waivers count where `today` is given.
+  AcceptedRows(const std::vector<Acceptance>& acceptances, const Policy& policy,
+               const std::set<std::string>& names, std::string machine,
+               std::optional<std::chrono::sys_days> today = {});
 
   // `counter` is empty for the time.
-  [[nodiscard]] Covers of(const std::string& benchmark, const std::string& counter,
-                          FormerNames former) const;
-  [[nodiscard]] Covers of(const RowVerdict& row) const;
-
+  [[nodiscard]] Grants of(const std::string& benchmark, const std::string& counter) const;
+  [[nodiscard]] Grants of(const RowVerdict& row) const;
   // Less those that the base's stored numbers hold already.
-  [[nodiscard]] Covers of(const RowPair& pair, const std::string& counter = {}) const;
+  [[nodiscard]] Grants of(const RowPair& pair, const std::string& counter = {}) const;
 
  private:
-  std::map<std::pair<std::string, std::string>, Covers> covers_;  // by benchmark and counter
+  std::map<std::pair<std::string, std::string>, Grants> grants_;  // by benchmark and counter
+  std::vector<Waiver> waivers_;
   std::string machine_;
 };
+
+// Judges one row as if its base were slower by the fraction `accepted`.
+using JudgeBeyond = std::function<RowJudgement(double accepted)>;
+
+// A row that looks slower is judged again, by what lies beyond its accepted size, so it meets every
+// test that any other row meets. Its numbers stay those that were measured.
+RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, const Grants& grants);
+
+Reason note_on(const Acceptance& acceptance);
+
+// Makes `advice` the first note of a regression. It may be empty.
+void say_how_to_accept(Verdict& verdict, const Reason& advice);
 
 // Whether the row was measured as slower. Measuring ends at the first slowdown that is confirmed,
 // so this takes in those that still waited for it.

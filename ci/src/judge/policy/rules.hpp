@@ -17,24 +17,18 @@ struct Limits {
   double blind_limit = 0;
 };
 
-// A pattern that matches one of these counts as matching the row.
-using FormerNames = std::span<const std::string>;
+// A pattern that was written for a row's time says nothing of its memory, so only one that ends in
+// "]" reaches a metric. `counter` is empty for the time.
+bool matches_row(const Pattern& pattern, const std::string& benchmark, const std::string& counter);
 
 // A blind limit at or under the threshold could never be met; it is then twice the threshold.
-Limits limits_for(std::string_view name, const Policy& policy, FormerNames former = {});
+Limits limits_for(std::string_view name, const Policy& policy);
 
 // The listed removal that covers `name`, if any.
-const Pattern* removal_for(std::string_view name, const Policy& policy, FormerNames former = {});
-
-// Makes a slowdown `waived` where a waiver covers it, or adds to its reason why none does.
-void apply_waivers(RowVerdict& row, const Policy& policy, std::chrono::sys_days today,
-                   FormerNames former = {});
+const Pattern* removal_for(std::string_view name, const Policy& policy);
 
 // A note for each pattern that matches none of `names`.
 Reasons unmatched_patterns(const Policy& policy, const std::set<std::string>& names);
-
-// A note for each waiver that has expired.
-Reasons expired_waivers(const Policy& policy, std::chrono::sys_days today);
 
 // Excuses a row that the policy lists as known to fail, as far as the change did not cause that.
 void excuse_known_failure(RowVerdict& row, const RowPair& pair, const Policy& policy);

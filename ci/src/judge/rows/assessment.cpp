@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "judge/policy/acceptances.hpp"
-#include "judge/policy/excuses.hpp"
 #include "judge/rounds/rounds.hpp"
 #include "judge/rows/metrics.hpp"
 
@@ -78,8 +77,8 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
   for (const RowPair& pair : pairs) {
     names.insert(pair.name);
   }
-  const AcceptedRows accepted(experiment.acceptances, experiment.policy.renames, names,
-                              machine_class(machine_of(head.processes)));
+  const AcceptedRows accepted(experiment.acceptances, experiment.policy, names,
+                              machine_class(machine_of(head.processes)), experiment.day);
   std::erase_if(pairs, [&](const RowPair& pair) {
     return pair.head.error == nullptr && experiment.left_out.contains(pair.name);
   });
@@ -100,8 +99,7 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
       const auto judge_beyond = [&](double size) {
         return judge_paired_row(pair, own, assessment.tail, experiment, size);
       };
-      assessment.rows.push_back(
-          judge_with_excuses(judge_beyond, accepted.of(pair), experiment, pair.head.former_names));
+      assessment.rows.push_back(judge_with_grants(judge_beyond, accepted.of(pair)));
       std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
                         std::back_inserter(assessment.rows));
     } else {

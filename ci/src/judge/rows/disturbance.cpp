@@ -1,5 +1,6 @@
 #include "judge/rows/disturbance.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -10,14 +11,15 @@
 #include "judge/judge.hpp"
 #include "judge/policy/rules.hpp"
 #include "model/statistics.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
 
 // A context that does nothing disturbs nothing. Company counts where the process is slower in most
 // rows than those that had the card to themselves.
-Reasons disturbances_by_company(const Side& side) {
-  Reasons disturbances(side.processes.size());
+Disturbances disturbances_by_company(const Side& side) {
+  Disturbances disturbances(side.processes.size());
   if (std::ranges::none_of(side.processes, had_company)) {
     return disturbances;
   }
@@ -33,7 +35,7 @@ Reasons disturbances_by_company(const Side& side) {
     }
     if (had_company(side.processes[index]) && !changes.empty() &&
         median(changes) > control_tolerance) {
-      disturbances[index] = because(Why::other_process);
+      disturbances[index] = other_process;
     }
   }
   return disturbances;
@@ -45,8 +47,8 @@ bool had_company(const Process& process) {
   return std::ranges::any_of(process.rows, [](const Row& row) { return row.other_processes > 0; });
 }
 
-Reasons process_disturbances(const Side& side) {
-  Reasons disturbances = disturbances_by_company(side);
+Disturbances process_disturbances(const Side& side) {
+  Disturbances disturbances = disturbances_by_company(side);
   std::vector<double> controls;
   for (std::size_t index = 0; index < disturbances.size(); ++index) {
     if (const Process& process = side.processes[index];
@@ -62,31 +64,28 @@ Reasons process_disturbances(const Side& side) {
     const std::optional<double> control = side.processes[index].control_seconds;
     if (control && disturbances[index].empty() &&
         std::abs(std::log(*control / usual)) > control_tolerance) {
-      disturbances[index] = because(Why::control_strayed);
+      disturbances[index] = control_moved;
     }
   }
   return disturbances;
 }
 
-std::optional<Reason> disturbance_of(const Side& side) {
-  Reasons kinds;
-  std::size_t count = 0;
-  for (const Reason& disturbance : process_disturbances(side)) {
-    if (!disturbance.empty()) {
-      add_once(kinds, disturbance);
-      ++count;
-    }
-  }
-  if (count == 0) {
+std::optional<std::string> disturbance_of(const Side& side) {
+  Disturbances causes = process_disturbances(side);
+  std::erase(causes, "");
+  if (causes.empty()) {
     return std::nullopt;
   }
-  return because(Why::disturbed_processes, count, side.processes.size(), kinds);
+  return fmt::format("{} of {} {} disturbed: {}", causes.size(),
+                     count_text(side.processes.size(), "process", "processes"),
+                     causes.size() == 1 ? "was" : "were",
+                     list_text(std::set(causes.begin(), causes.end())));
 }
 
 Side without_replaced_processes(const Experiment& experiment) {
   Side run{.label = experiment.head.label, .evidence = experiment.head.evidence};
   for (int round = 0; round < std::ssize(experiment.rounds); ++round) {
-    const Reasons disturbances = process_disturbances(run);
+    const Disturbances disturbances = process_disturbances(run);
     for (auto index = std::ssize(disturbances); index-- > 0;) {
       if (!disturbances[index].empty()) {
         run.processes.erase(run.processes.begin() + index);
@@ -103,8 +102,8 @@ NextStep until_quiet(const Experiment& experiment, const FitsBudget& /*fits_budg
   if (experiment.rounds.empty()) {
     return {Round{.processes = experiment.processes}};
   }
-  const Reasons disturbances = process_disturbances(without_replaced_processes(experiment));
-  const auto quiet = std::ranges::count(disturbances, Reason{});
+  const Disturbances disturbances = process_disturbances(without_replaced_processes(experiment));
+  const auto quiet = std::ranges::count(disturbances, "");
   const auto lost = std::ssize(disturbances) - quiet;
   if (lost == 0 || lost > quiet || experiment.rounds.size() > most_replacements ||
       !experiment.failures.empty() ||

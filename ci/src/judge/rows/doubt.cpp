@@ -1,9 +1,11 @@
 #include "judge/rows/doubt.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 
 #include "judge/constants.hpp"
+#include "judge/rows/disturbance.hpp"
 #include "judge/rows/row_judgement.hpp"
 
 namespace gpugate::judge {
@@ -27,10 +29,10 @@ Doubt doubt_of_the_card(bool slower, const RowPair& pair, const Conditions& cond
   const bool alike = conditions.interleaved && in_base && in_head;
   const double explains = largest_shift + std::max(shift, 0.0);
   if (!alike && (slower ? in_head : in_base)) {
-    return {because(Why::disturbed, because(Why::other_process)), explains, slower};
+    return {why::disturbed(std::string(other_process)), explains, slower};
   }
   if (!conditions.interleaved && (slower ? shift : -shift) > largest_shift) {
-    return {because(Why::disturbed, because(Why::control_strayed)), explains, slower};
+    return {why::disturbed(std::string(control_moved)), explains, slower};
   }
   return {};
 }
@@ -43,27 +45,33 @@ Doubt doubt_of(RowOutcome outcome, const RowPair& pair, const Conditions& condit
   if (Doubt doubt = doubt_of_the_card(slower, pair, conditions); !doubt.reason.empty()) {
     return doubt;
   }
-  if (const Reason& cause =
+  if (const std::string& cause =
           pair.head.disturbance.empty() ? pair.base.disturbance : pair.head.disturbance;
       !cause.empty()) {
-    return {because(Why::disturbed, cause), largest_shift,
+    return {why::disturbed(cause), largest_shift,
             !base_is_stored || !pair.head.disturbance.empty()};
   }
   if (slower && conditions.other_optimization) {
-    return {because(Why::one_side_optimized), largest_shift};
+    return {plain("slower, but only one side was built with optimisation"), largest_shift};
   }
   if (slower && conditions.one_side_in_turns) {
-    return {because(Why::one_side_in_turns), largest_shift};
+    return {plain("slower, but one side was timed in turns and the other by itself, which can move "
+                  "a graph's time",
+                  "check it with --against, or let \"gpugate baseline record\" measure"),
+            largest_shift};
   }
   if (slower && base_is_stored && !conditions.toolchain.empty()) {
-    return {because(Why::toolchain_changed, conditions.toolchain), largest_shift};
+    return {plain(fmt::format("slower, but {} since the baseline", conditions.toolchain),
+                  "check it with --against, then record the baseline again"),
+            largest_shift};
   }
   if (pair.base.error != nullptr) {
-    return {because(Why::base_error, message_of(*pair.base.error))};
+    return {why::base_error(message_of(*pair.base.error))};
   }
   const Row* const skipped = pair.head.skipped;
   if (skipped != nullptr && skipped->status == RowStatus::skipped && pair.base.skipped == nullptr) {
-    return {because(Why::skipped_at_times, message_of(*skipped))};
+    return {plain(fmt::format("the base always ran it, but the head skipped it at times: {}",
+                              message_of(*skipped)))};
   }
   return {};
 }

@@ -1,5 +1,6 @@
 #include "judge/rows/metrics.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -7,7 +8,7 @@
 #include <utility>
 
 #include "judge/constants.hpp"
-#include "judge/policy/excuses.hpp"
+#include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
 #include "model/statistics.hpp"
 
@@ -95,20 +96,22 @@ void judge_by_range(RowVerdict& row, double accepted) {
   row.low = ends.min;
   row.high = ends.max;
   row.detectable = row.threshold + *row.change - ends.min;
+  const Reason only_ranges =
+      plain("its values vary and are not all above zero, so only their ranges can be compared");
   const bool is_seen =
       values.of.exact ||
       std::min(values.base_processes.size(), values.head_processes.size()) >= enough_processes;
   if (ends.min > row.threshold) {
     row.verdict = is_seen ? RowOutcome::slower : RowOutcome::inconclusive;
-    row.reason = because(is_seen ? Why::slower_by : Why::values_reach_zero, ends.min);
+    row.reason = is_seen ? why::slower_by(ends.min) : only_ranges;
   } else if (ends.max < -row.threshold && is_seen) {
     row.verdict = RowOutcome::faster;
-    row.reason = because(Why::faster_by, -ends.max);
+    row.reason = why::faster_by(-ends.max);
   } else if (ends.max <= row.threshold) {
     row.verdict = RowOutcome::same;
   } else {
     row.verdict = RowOutcome::not_comparable;
-    row.reason = because(Why::values_reach_zero);
+    row.reason = only_ranges;
   }
 }
 
@@ -124,12 +127,13 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
   const bool base_is_stored = setting.base.is_baseline && !conditions.interleaved;
   if (!values.base) {
     row.verdict = RowOutcome::added;
-    row.reason = because(Why::counter_not_in_base);
+    row.reason = plain("the base does not report this counter");
     judgement.needs_commit = base_is_stored && is_listed;
   } else if (!values.head) {
     const bool is_lost = is_listed && removal_for(row.name, setting.policy) == nullptr;
     row.verdict = is_lost ? RowOutcome::missing : RowOutcome::skipped;
-    row.reason = because(Why::counter_missing);
+    row.reason = plain("the base reports this counter, but the head does not",
+                       "if that is meant, take it out of the config's metrics");
   } else {
     judge_by_range(row, accepted);
     // Another toolkit's libraries may well ask for other amounts.
@@ -137,7 +141,8 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
     if (judgement.needs_commit && row.verdict == RowOutcome::slower &&
         !conditions.toolchain.empty() && std::log1p(*row.low) <= largest_shift) {
       row.verdict = RowOutcome::inconclusive;
-      row.reason = because(Why::toolchain_changed, conditions.toolchain);
+      row.reason = plain(fmt::format("slower, but {} since the baseline", conditions.toolchain),
+                         "check it with --against, then record the baseline again");
     }
     judgement.is_sharp = row.verdict == RowOutcome::same;
   }
@@ -149,8 +154,7 @@ void restate_for_a_metric(Reason& reason, Better better) {
   if (reason.code == Why::slower_by || reason.code == Why::faster_by) {
     const bool is_worse = reason.code == Why::slower_by;
     const double change = std::get<double>(reason.values.front()) * (is_worse ? 1 : -1);
-    reason = because(is_worse ? Why::worse_by : Why::better_by,
-                     std::abs(change_of_value(change, better)));
+    reason = (is_worse ? why::worse_by : why::better_by)(std::abs(change_of_value(change, better)));
   }
 }
 
@@ -160,7 +164,6 @@ Policy policy_for(const Metric& metric, Policy policy) {
   const auto is_for_times = [](const Pattern& pattern) { return !pattern.text.ends_with(']'); };
   policy.threshold = metric.threshold.value_or(policy.threshold);
   std::erase_if(policy.limits, [&](const auto& rule) { return is_for_times(rule.pattern); });
-  std::erase_if(policy.waivers, [&](const auto& waiver) { return is_for_times(waiver.pattern); });
   std::erase_if(policy.removals, is_for_times);
   return policy;
 }
@@ -170,8 +173,7 @@ MetricJudge::MetricJudge(const Experiment& experiment) {
     rules_.push_back({metric,
                       std::ranges::count(experiment.policy.metrics, metric) > 0,
                       {.base = {.is_baseline = experiment.base.is_baseline},
-                       .policy = policy_for(metric, experiment.policy),
-                       .day = experiment.day}});
+                       .policy = policy_for(metric, experiment.policy)}});
   }
 }
 
@@ -195,7 +197,7 @@ std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditio
     };
     if ((values.base || values.head) && conditions.other_class.empty()) {
       judgements.push_back(
-          judge_with_excuses(judge_beyond, accepted.of(pair, rules.metric.counter), rules.setting));
+          judge_with_grants(judge_beyond, accepted.of(pair, rules.metric.counter)));
     }
   }
   return judgements;

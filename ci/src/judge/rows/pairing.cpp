@@ -12,8 +12,8 @@
 namespace gpugate::judge {
 namespace {
 
-void leave_out_disturbed(SideRow& row, const Side& side, const Reasons& disturbances) {
-  const auto disturbance = [&](const Observation& observation) -> const Reason& {
+void leave_out_disturbed(SideRow& row, const Side& side, const Disturbances& disturbances) {
+  const auto disturbance = [&](const Observation& observation) {
     return disturbances[static_cast<std::size_t>(observation.process - side.processes.data())];
   };
   std::size_t quiet = 0;
@@ -25,7 +25,7 @@ void leave_out_disturbed(SideRow& row, const Side& side, const Reasons& disturba
     }
   }
   if (quiet >= enough_quiet_processes) {
-    row.disturbance = {};
+    row.disturbance.clear();
     std::erase_if(row.observations, [&](const auto& one) { return !disturbance(one).empty(); });
   }
 }
@@ -73,7 +73,7 @@ std::vector<SideRow> rows_of(const Side& side) {
       }
     }
   }
-  const Reasons disturbances = process_disturbances(side);
+  const Disturbances disturbances = process_disturbances(side);
   for (SideRow& row : rows) {
     leave_out_disturbed(row, side, disturbances);
   }

@@ -15,7 +15,7 @@ struct SideRow {
   std::vector<std::string> former_names;
   // From the quiet processes. Where those are too few, from all, and `disturbance` says why.
   std::vector<Observation> observations;
-  Reason disturbance;
+  std::string disturbance;
   const Row* error = nullptr;
   const Row* skipped = nullptr;  // or switched off
 

@@ -1,5 +1,6 @@
 #include "judge/rows/row_judgement.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -28,7 +29,7 @@ std::optional<double> describe_side(const SideRow& side, std::vector<double>& ti
 }
 
 RowJudgement describe_row(const RowPair& pair, const Policy& policy) {
-  const Limits limits = limits_for(pair.name, policy, pair.head.former_names);
+  const Limits limits = limits_for(pair.name, policy);
   RowVerdict row{
       .name = pair.name, .threshold = limits.threshold, .blind_limit = limits.blind_limit};
   row.base_seconds = describe_side(pair.base, row.base_process_seconds);
@@ -66,8 +67,7 @@ RowOutcome outcome_of(const Interval& interval, const RowVerdict& row) {
 void withhold(RowVerdict& row, Reason reason, double explains = host_difference) {
   const double change = std::log(row.head_seconds.value_or(1) / row.base_seconds.value_or(1));
   if (change > explains) {
-    decide(row, RowOutcome::inconclusive,
-           because(Why::too_large_to_pass, change_of(change), reason));
+    decide(row, RowOutcome::inconclusive, why::too_large_to_pass(change_of(change), reason));
   } else {
     decide(row, RowOutcome::not_comparable, std::move(reason));
   }
@@ -103,18 +103,18 @@ void explain_undecided(RowJudgement& judgement, std::size_t processes) {
   const bool left_to_luck = processes >= enough_quiet_processes && interval.low() <= 0 &&
                             row.allowance >= std::min(row.blind_limit, Policy{}.blind_limit) / 2;
   if (row.allowance >= row.blind_limit || left_to_luck) {
-    withhold(row, because(Why::machine_shifts, row.allowance, *row.detectable), interval.allowance);
+    withhold(row, why::machine_shifts(row.allowance, *row.detectable), interval.allowance);
     judgement.worth_rerun = true;  // where that left it undecided
     return;
   }
   judgement.worth_rerun = more_processes_could_decide(interval, row);
   if (interval.low() > 0) {
-    row.reason = because(Why::unclear_slowdown, row.threshold);
+    row.reason = why::unclear_slowdown(row.threshold);
   } else if (processes < enough_processes) {
-    row.reason = because(Why::too_few_processes, processes, row.blind_limit);
+    row.reason = why::too_few_processes(processes, row.blind_limit);
   } else {
-    row.reason = because(Why::too_noisy, interval.spread, row.blind_limit,
-                         std::max(blind_limit_to_suit(interval), 1.5 * row.blind_limit));
+    row.reason = why::too_noisy(interval.spread, row.blind_limit,
+                                std::max(blind_limit_to_suit(interval), 1.5 * row.blind_limit));
   }
 }
 
@@ -140,8 +140,7 @@ void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail, 
   if (row.verdict != RowOutcome::slower && stalls.change > gross_change &&
       change_of(stalls.change + judgement.interval.low()) > row.threshold) {
     restate_change(row, change_of(stalls.change + judgement.interval.estimate));
-    decide(row, stalls.is_sure ? RowOutcome::slower : RowOutcome::inconclusive,
-           because(Why::stalls));
+    decide(row, stalls.is_sure ? RowOutcome::slower : RowOutcome::inconclusive, why::stalls());
     judgement.worth_rerun = true;
   }
   // Processes that are all slower, by what is accepted, are no slow mode.
@@ -157,16 +156,16 @@ void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail, 
   // As with an interval, a row may stay unsure of what is less than its blind limit.
   if (mode.chance < tail || (mode.chance < slow_mode_doubt && change >= row.blind_limit)) {
     decide(row, mode.chance < tail ? RowOutcome::slower : RowOutcome::inconclusive,
-           because(Why::slow_at_times, mode.in_head, pair.head.observations.size(),
-                   change_of(mode.change), mode.in_base, pair.base.observations.size()));
+           why::slow_at_times(mode.in_head, pair.head.observations.size(), change_of(mode.change),
+                              mode.in_base, pair.base.observations.size()));
     restate_change(row, change);
   }
 }
 
 }  // namespace
 
-Reason message_of(const Row& row) {
-  return row.message.empty() ? because(Why::unexplained) : verbatim(row.message);
+std::string message_of(const Row& row) {
+  return row.message.empty() ? "no reason was given" : row.message;
 }
 
 double blind_limit_to_suit(const Interval& interval) {
@@ -181,32 +180,35 @@ RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool 
   const Row* skipped = pair.head.skipped;
   const bool base_ran_it = pair.base.measured() || pair.base.error != nullptr;
   if (pair.head.error != nullptr) {
-    decide(row, RowOutcome::error, message_of(*pair.head.error));
+    decide(row, RowOutcome::error, plain(message_of(*pair.head.error)));
     row.head_seconds.reset();
     row.head_process_seconds.clear();
   } else if (pair.head.measured() && pair.base.error != nullptr) {
-    decide(row, RowOutcome::inconclusive, because(Why::base_error, message_of(*pair.base.error)));
+    decide(row, RowOutcome::inconclusive, why::base_error(message_of(*pair.base.error)));
   } else if (pair.head.measured() && pair.base.skipped != nullptr && ran_together) {
     decide(row, RowOutcome::inconclusive,
-           because(Why::only_head_ran, message_of(*pair.base.skipped)));
+           plain(fmt::format("the head ran it, but on the same machine the base did not: {}",
+                             message_of(*pair.base.skipped))));
   } else if (pair.head.measured()) {
-    decide(row, RowOutcome::added, because(Why::not_in_base));
+    decide(row, RowOutcome::added, plain("the base did not measure it"));
   } else if (skipped != nullptr &&
              ((skipped->status == RowStatus::switched_off && !ran_together) || !base_ran_it)) {
-    decide(row, RowOutcome::skipped, message_of(*skipped));
+    decide(row, RowOutcome::skipped, plain(message_of(*skipped)));
   } else if (!base_ran_it) {
-    decide(row, RowOutcome::skipped, because(Why::skipped_in_base));
-  } else if (removal_for(pair.base.name, policy, pair.base.former_names) != nullptr) {
-    decide(row, RowOutcome::skipped, because(Why::removed));
+    decide(row, RowOutcome::skipped, plain("skipped in the base, and absent from the head"));
+  } else if (removal_for(pair.base.name, policy) != nullptr) {
+    decide(row, RowOutcome::skipped, plain("removed, as the config lists"));
   } else if (skipped != nullptr) {
     decide(
         row,
         skipped->status == RowStatus::switched_off ? RowOutcome::inconclusive : RowOutcome::missing,
-        because(Why::skipped_in_head, message_of(*skipped)));
+        plain(fmt::format("the base ran it, but the head did not: {}", message_of(*skipped))));
   } else if (pair.name != pair.base.name) {
-    decide(row, RowOutcome::missing, because(Why::renamed_away, pair.base.name));
+    decide(
+        row, RowOutcome::missing,
+        plain(fmt::format("the config renames {} to this, but the head lacks it", pair.base.name)));
   } else {
-    decide(row, RowOutcome::missing, because(Why::missing));
+    decide(row, RowOutcome::missing, why::missing());
   }
   excuse_known_failure(row, pair, policy);
   return judgement;
@@ -219,11 +221,14 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   const bool base_is_stored = experiment.base.is_baseline && !conditions.interleaved;
   judgement.needs_commit = base_is_stored;
   if (!conditions.other_class.empty()) {
-    decide(row, RowOutcome::not_comparable, because(Why::other_class, conditions.other_class));
+    decide(row, RowOutcome::not_comparable, why::other_class(conditions.other_class));
     return judgement;
   }
   if (pair.head.observations.front().row->batch != pair.base.observations.front().row->batch) {
-    withhold(row, because(Why::other_timing));
+    withhold(
+        row,
+        plain("one side timed it as a batch and the other did not, or as a batch of another size",
+              "those are different quantities"));
     return judgement;
   }
   Interval interval = interval_of(pair.base.observations, pair.head.observations, conditions, tail);
@@ -243,11 +248,11 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
                              errors_for_power * interval.standard_error);
   row.verdict = outcome_of(interval, row);
   if (row.verdict == RowOutcome::slower) {
-    row.reason = because(Why::slower_by, *row.low);
+    row.reason = why::slower_by(*row.low);
   } else if (row.verdict == RowOutcome::faster) {
-    row.reason = because(Why::faster_by, -*row.high);
+    row.reason = why::faster_by(-*row.high);
   } else if (interval.allowance >= host_shift) {
-    withhold(row, because(Why::other_card));
+    withhold(row, why::other_card());
     judgement.worth_rerun = interval.estimate > interval.allowance;
   } else if (row.verdict == RowOutcome::inconclusive) {
     explain_undecided(judgement,

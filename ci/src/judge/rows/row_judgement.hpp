@@ -30,7 +30,7 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
                               const Experiment& experiment, double accepted);
 
 // Why a row is in error or was skipped, in its program's words.
-Reason message_of(const Row& row);
+std::string message_of(const Row& row);
 
 // A round blind limit that a row with this much noise would meet in nearly every unchanged run.
 double blind_limit_to_suit(const Interval& interval);

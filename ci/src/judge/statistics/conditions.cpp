@@ -1,5 +1,6 @@
 #include "judge/statistics/conditions.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include <string_view>
 
 #include "judge/statistics/difference.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -32,8 +34,8 @@ struct FieldComparison {
 
   [[nodiscard]] bool known() const { return !base.empty() && !head.empty(); }
   [[nodiscard]] bool differs() const { return known() && base != head; }
-  [[nodiscard]] Reason reason(Why code, std::string_view title) const {
-    return because(code, title, base, head);
+  [[nodiscard]] std::string text(std::string_view title, std::string_view verb = "against") const {
+    return fmt::format("{} {} {} {}", title, list_text(base), verb, list_text(head));
   }
 };
 
@@ -41,34 +43,34 @@ FieldComparison compare_field(const Processes& base, const Processes& head, Text
   return {known_values(base, field), known_values(head, field)};
 }
 
-Reason class_difference(const Processes& base, const Processes& head) {
+std::string class_difference(const Processes& base, const Processes& head) {
   const FieldComparison gpu = compare_field(base, head, &Fingerprint::gpu);
   if (gpu.differs() || gpu.base.size() > 1 || gpu.head.size() > 1) {
-    return gpu.reason(Why::field_differs, "GPU");
+    return gpu.text("GPU");
   }
   const FieldComparison cpu = compare_field(base, head, &Fingerprint::cpu);
   if (gpu.base.contains(no_gpu) && cpu.differs()) {
-    return cpu.reason(Why::field_differs, "CPU");
+    return cpu.text("CPU");
   }
   if (const FieldComparison mig = compare_field(base, head, &Fingerprint::mig); mig.differs()) {
-    return mig.reason(Why::field_differs, "MIG");
+    return mig.text("MIG");
   }
   const FieldComparison power = compare_field(base, head, &Fingerprint::power_limit);
-  return power.differs() ? power.reason(Why::field_differs, "power limit") : Reason{};
+  return power.differs() ? power.text("power limit") : "";
 }
 
-Reasons toolchain_difference(const Processes& base, const Processes& head) {
-  Reasons changes;
+std::string toolchain_difference(const Processes& base, const Processes& head) {
+  std::vector<std::string> changes;
   for (const FingerprintField& field : fingerprint_fields) {
     if (field.key == "driver" || field.key == "cuda" || field.key == "compiler" ||
         field.key == "ecc") {
       if (const FieldComparison values = compare_field(base, head, field.member);
           values.differs()) {
-        changes.push_back(values.reason(Why::field_changed, field.title));
+        changes.push_back(values.text(field.title, "became"));
       }
     }
   }
-  return changes;
+  return list_text(changes);
 }
 
 bool share_a_pair(const Processes& base, const Processes& head) {

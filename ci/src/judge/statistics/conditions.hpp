@@ -14,8 +14,8 @@ using Processes = std::vector<const Process*>;
 struct Conditions {
   bool interleaved = false;
   bool other_card = false;  // or another host, where the cards are unknown
-  Reason other_class;       // empty within one machine class
-  Reasons toolchain;        // what changed of the driver, CUDA, the compiler and ECC
+  std::string other_class;  // empty within one machine class
+  std::string toolchain;    // what changed of the driver, CUDA, the compiler and ECC
   bool other_optimization = false;
   bool one_side_in_turns = false;       // with a third party, and the other by itself
   std::optional<double> shifts_seen;    // how far a history shows the row to move by itself

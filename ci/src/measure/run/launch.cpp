@@ -78,7 +78,7 @@ ProgramResult record_failure(Suite& suite, SuiteProgram& program, const RunReque
   }
   announce(fmt::format("{}: {}", suite.label, sentence));
   if (!is_known) {
-    suite.failures.push_back(verbatim(sentence));
+    suite.failures.push_back(plain(sentence));
   }
   const auto lost = gives_up ? benchmarks_to_run(program) : std::vector{running->benchmark};
   for (auto& row : program.rows) {

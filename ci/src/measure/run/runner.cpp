@@ -269,17 +269,6 @@ int Runner::run_in_alternation(const Round& round, Progress& progress) {
   return pairs;
 }
 
-void Runner::note_older_harnesses(Reasons& notes) const {
-  const std::size_t shared = std::min(base_.suite.programs.size(), head_.suite.programs.size());
-  for (std::size_t index = 0; sampling_.turns && index < shared; ++index) {
-    const SuiteProgram& base = base_.suite.programs[index];
-    const SuiteProgram& head = head_.suite.programs[index];
-    if (base.has_run && head.has_run && base.lists_turns != head.lists_turns) {
-      add_once(notes, because(Why::older_harness, head.label, head.lists_turns ? "base" : "head"));
-    }
-  }
-}
-
 int Runner::run(const Round& round, Experiment& experiment) {
   const bool paired = !base_.suite.programs.empty();
   int in_turns = 0;
@@ -299,7 +288,6 @@ int Runner::run(const Round& round, Experiment& experiment) {
       head_.suite.programs, [](const SuiteProgram& one) { return one.loaded.restarted; });
   const int pairs_in_turns = run_in_turns(round, progress, experiment.notes);
   const int pairs = std::min(pairs_in_turns, run_in_alternation(round, progress));
-  note_older_harnesses(experiment.notes);
   // The time that a cut has saved goes to the rows that need it.
   first_round_ = first_round_.value_or((Clock::now() - started_) * round.processes / pairs);
   has_forecast_ = true;

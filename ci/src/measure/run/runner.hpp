@@ -68,7 +68,6 @@ class Runner {
   int run_in_turns(const Round& round, Progress& progress, Reasons& notes);
   int run_in_alternation(const Round& round, Progress& progress);
   void forecast_once(Seconds first_round);
-  void note_older_harnesses(Reasons& notes) const;
   [[nodiscard]] Side& base_in(Experiment& experiment) const;
   void run_program(RunningSide& side, std::size_t index, const RowTest& wanted);
   void settle(bool at_once);

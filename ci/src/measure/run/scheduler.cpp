@@ -17,6 +17,7 @@
 #include "measure/run/sample_budget.hpp"
 #include "measure/run/turn_taker.hpp"
 #include "support/files.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -219,7 +220,10 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
       Wave wave(plan, left, count, random);
       if (const auto problem = wave.await_start()) {
         head.program->takes_turns = false;
-        add_once(notes, because(Why::not_side_by_side, head.program->label, *problem));
+        add_once(notes, plain(fmt::format(
+                            "{} ran in alternating processes, which is less precise than taking "
+                            "turns, because its processes could not start side by side: {}",
+                            head.program->label, *problem)));
         return {std::move(results), plan.pairs};
       }
       starting = TurnClock::now() - started;
@@ -231,7 +235,10 @@ TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& 
     done += whole;
   }
   if (!crowded.empty()) {
-    notes.push_back(because(Why::crowded_rows, crowded));
+    notes.push_back(
+        plain(fmt::format("{} ran in alternating processes, which is less precise than taking "
+                          "turns, because the card or the host had no room for two set-ups at once",
+                          list_text(crowded, 3))));
   }
   return {std::move(results), pairs};
 }

@@ -118,6 +118,11 @@ bool NameFilter::takes(std::span<const std::string> names) const {
   return !finds_ || negated_ != std::ranges::any_of(names, std::cref(finds_));
 }
 
+Reason no_match_for(const std::string& filter) {
+  return plain(fmt::format("--filter \"{}\" matches no benchmark", filter),
+               "it is matched against full names, which have 65536 where a report shows 2^16");
+}
+
 std::string exact_filter(const std::vector<std::string>& names) {
   std::string choices;
   for (const auto& name : names) {

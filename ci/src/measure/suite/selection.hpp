@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/reason.hpp"
 #include "model/verdict.hpp"
 
 namespace gpugate::measure {
@@ -25,6 +26,9 @@ class NameFilter {
   std::function<bool(const std::string&)> finds_;  // keeps <regex> out of this header
   bool negated_ = false;
 };
+
+// The failure of a run whose --filter took no row.
+Reason no_match_for(const std::string& filter);
 
 // The filter that takes just these names.
 std::string exact_filter(const std::vector<std::string>& names);

@@ -111,14 +111,14 @@ Suite list_suite(const std::string& label, const std::string& commit,
         .numbered_label = file.filename().string() + (count > 1 ? fmt::format("-{}", count) : ""),
         .build = workspace::build_facts_of(file),
         .machine = listing.machine,
-        .lists_turns = listing.takes_turns,
+        .takes_turns = listing.takes_turns,
         .traces_rows = listing.traces_rows,
         .start_up = listing.elapsed};
     for (const ListedRow& row : listing.rows) {
       entry.rows.push_back({row});
     }
     if (!listing.problem.empty()) {
-      suite.failures.push_back(verbatim(listing.problem));
+      suite.failures.push_back(plain(listing.problem));
     }
     suite.programs.push_back(std::move(entry));
   }

@@ -35,8 +35,7 @@ struct SuiteProgram {
   Fingerprint build;
   std::optional<Fingerprint> machine;  // where its listing told that
   workspace::Loaded loaded;            // by its first processes
-  bool lists_turns = false;            // its harness can take turns
-  bool takes_turns = lists_turns;      // and nothing has kept it from that
+  bool takes_turns = false;            // it speaks the protocol, and nothing has kept it from turns
   bool traces_rows = false;
   bool has_run = false;
   bool is_harness = false;

@@ -14,46 +14,6 @@
 
 namespace gpugate::render {
 
-Sentence acceptance_sentence(Why code, const ReasonValues& values) {
-  constexpr std::size_t every_reason = 100;
-  constexpr const char* if_meant = "if the slowdown is meant, it can be accepted for this change";
-  switch (code) {
-    case Why::accepted:
-      return {
-          fmt::format("accepted up to {}: {}", values.percent(0), values.text(1, every_reason))};
-    case Why::beyond_accepted:
-      return {fmt::format("{} is accepted ({}), and beyond that: {}", values.percent(1),
-                          values.text(2), values.sentence(0).finding),
-              values.sentence(0).advice};
-    case Why::acceptance_used:
-      return {values.in("{} accepts a slowdown: {}")};
-    case Why::acceptances_unplaced:
-      return {fmt::format("{} did not count, as the base names no commit that this clone has",
-                          values.count(0, "accepted slowdown")),
-              R"(fetch that commit, or name it with "compare --base-commit")"};
-    case Why::how_to_accept:
-      return {if_meant, "to write the file that says so", values.text(0)};
-    case Why::how_to_accept_from_ci:
-      return {if_meant, "download verdict.json from this job's report and, in your checkout",
-              values.text(0)};
-    case Why::how_to_accept_results:
-      return {if_meant,
-              "from then on, give compare your --config (and --base-commit, if the results name no "
-              "commit). To accept the verdict that --out saves",
-              values.text(0)};
-    case Why::waived_as_in_base:
-      return {values.in("the base already had the waiver of {}, so this slowdown comes on top of "
-                        "any that it let in before"),
-              R"("gpugate accept" holds for one change only)"};
-    case Why::step_accepted:
-      return {"accepted: " + values.text(0, every_reason)};
-    case Why::step_beyond_accepted:
-      return {"more than was accepted: " + values.text(0, every_reason)};
-    default:
-      return {};
-  }
-}
-
 std::string acceptance_text(const Acceptance& acceptance, std::string_view shown_file) {
   constexpr std::size_t most_rows = 20;
   std::vector<AcceptedRow> rows = acceptance.rows;

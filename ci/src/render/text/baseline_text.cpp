@@ -74,7 +74,7 @@ std::string recording_words(const Side& baseline) {
   std::string words = fmt::format("{} from {}", count_text(typical_seconds(baseline).size(), "row"),
                                   count_text(baseline.processes.size(), "process", "processes"));
   if (latest) {
-    words += ", recorded " + format_timestamp(*latest).substr(0, 10);
+    words += ", recorded " + format_day(*latest);
   }
   if (!commits.empty()) {
     words += ", at " + list_text({commits.begin(), commits.end()}, 3);

@@ -11,7 +11,6 @@
 #include "model/results.hpp"
 #include "model/verdict.hpp"
 #include "render/wording/reason_text.hpp"
-#include "render/wording/reason_values.hpp"
 
 namespace gpugate::render {
 
@@ -37,9 +36,6 @@ std::string list_baselines(const std::filesystem::path& folder);
 
 // Says that the folder has no baseline for this machine, and names the near misses.
 std::string no_baseline_text(const std::filesystem::path& folder, const Fingerprint& machine);
-
-// The words of the reasons that concern slowdowns that are meant.
-Sentence acceptance_sentence(Why code, const ReasonValues& values);
 
 // What `gpugate accept` prints of the file that it wrote.
 std::string acceptance_text(const Acceptance& acceptance, std::string_view shown_file);

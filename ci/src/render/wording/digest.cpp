@@ -152,10 +152,9 @@ Reasons differences(const Verdict& verdict) {
       if (base.empty() || head.empty() || base == head) {
         continue;
       }
-      lines.push_back(
-          verbatim(field.key.ends_with("_id")
-                       ? fmt::format("{}{}: another one", field.title, where)
-                       : fmt::format("{}{}: {} -> {}", field.title, where, base, head)));
+      lines.push_back(plain(field.key.ends_with("_id")
+                                ? fmt::format("{}{}: another one", field.title, where)
+                                : fmt::format("{}{}: {} -> {}", field.title, where, base, head)));
     }
   }
   return lines;

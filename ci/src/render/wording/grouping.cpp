@@ -60,8 +60,7 @@ std::vector<ReasonGroup> group_by_reason(const Verdict& verdict) {
   for (ReasonGroup& group : groups) {
     std::vector<const Reason*> alike(group.rows.size());
     std::ranges::transform(group.rows, alike.begin(), [](const auto* row) { return &row->reason; });
-    group.reason =
-        alike.front()->empty() ? text_of(because(Why::unexplained)) : sentence_of(alike).prose();
+    group.reason = alike.front()->empty() ? "no reason was given" : sentence_of(alike).prose();
   }
   return groups;
 }

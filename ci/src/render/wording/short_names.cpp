@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "support/quantities.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::render {
 namespace {
@@ -35,23 +36,12 @@ void shorten(std::string& name, const ShortNames& names) {
   }
 }
 
-void shorten(Reason& reason, const ShortNames& names) {
-  for (Reason::Value& value : reason.values) {
-    if (auto* const text = std::get_if<std::string>(&value)) {
-      shorten(*text, names);
-    } else if (auto* const list = std::get_if<Reasons>(&value)) {
-      for (Reason& item : *list) {
-        shorten(item, names);
-      }
-    }
-  }
-}
-
-// A verdict that was read from a file has its headline as a finished sentence.
+// A name in quotes is a pattern, which must stay as it was typed.
 void shorten_within(std::string& sentence, const ShortNames& names) {
   for (const auto& [stored, shown] : names) {
-    if (const std::size_t at = sentence.find(' ' + stored + ' '); at != std::string::npos) {
-      sentence.replace(at + 1, stored.size(), shown);
+    const std::size_t at = stored == shown ? sentence.npos : (' ' + sentence).find(' ' + stored);
+    if (at != sentence.npos && contains(" ,.:", sentence.substr(at + stored.size(), 1))) {
+      sentence.replace(at, stored.size(), shown);
     }
   }
 }
@@ -128,19 +118,11 @@ Verdict with_short_names(Verdict verdict) {
     shorten(row.name, names);
   }
   for (Reason& note : verdict.notes) {
-    const bool lists_rows = note.code == Why::no_cause || note.code == Why::untraced ||
-                            note.code == Why::crowded_rows || note.code == Why::machine_moved;
-    if (lists_rows) {  // other notes may quote a pattern, which must stay as it was typed
-      shorten(note, names);
+    if (note.code == Why::plain) {
+      shorten_within(std::get<std::string>(note.values.front()), names);
     }
   }
-  if (verdict.headline.code == Why::verbatim && !verdict.headline.values.empty()) {
-    if (auto* const sentence = std::get_if<std::string>(&verdict.headline.values.front())) {
-      shorten_within(*sentence, names);
-    }
-  } else if (verdict.headline.code != Why::cannot_tell) {
-    shorten(verdict.headline, names);
-  }
+  shorten_within(verdict.headline, names);
   return verdict;
 }
 
