@@ -24,8 +24,6 @@ include(cmake/targets.cmake)
 if(GPUGATE_BUILD_GATE)
   add_subdirectory(ci)
   add_executable(gpugate::gpugate ALIAS gpugate)
-  # For detail/host/cpu_name.hpp, which needs nothing of the harness.
-  target_include_directories(gpugate_measure PRIVATE benchmarks/harness)
   # The program finds its files in a build tree as it does in an installation.
   set(share "${PROJECT_BINARY_DIR}/share/gpugate")
   file(MAKE_DIRECTORY "${share}")

@@ -21,6 +21,9 @@ function(gpugate_add_layer folder)
 endfunction()
 
 gpugate_add_layer(support)
+# What the gate and the harness share. It has only headers.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/benchmarks/protocol"
+     "${CMAKE_CURRENT_BINARY_DIR}/include/support/protocol" SYMBOLIC)
 gpugate_add_layer(model support)
 gpugate_add_layer(formats support model)
 gpugate_add_layer(workspace formats)

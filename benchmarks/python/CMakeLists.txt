@@ -14,7 +14,7 @@ set_target_properties(gpugate_sampler PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "$<1:${package}>" CXX_VISIBILITY_PRESET hidden)
 # The archive, not the target: its link options would bring in Google Benchmark.
 add_dependencies(gpugate_sampler gpugate_harness)
-target_include_directories(gpugate_sampler PRIVATE ../harness)
+target_include_directories(gpugate_sampler PRIVATE .. ../harness)
 target_link_libraries(gpugate_sampler PRIVATE "$<TARGET_FILE:gpugate_harness>")
 if(GPUGATE_HAS_CUDA)
   target_compile_definitions(gpugate_sampler PRIVATE GPUGATE_HAS_CUDA)

@@ -169,8 +169,8 @@ void gpugate_check_counter(const Listener* listener, const char* name, double va
 
 void gpugate_begin_rows(const Listener* listener) { guarded(*listener, harness::begin_rows); }
 
-void gpugate_end_row(const Listener* listener, const char* failure) {
-  guarded(*listener, [&] { harness::end_row(failure); });
+void gpugate_end_row(const Listener* listener, const char* row, const char* failure) {
+  guarded(*listener, [&] { harness::end_row(row, failure); });
 }
 
 void gpugate_end_rows(const Listener* listener) {

@@ -124,7 +124,6 @@ class Verdict:
     reference_kind: str = "results"
     interleaved: bool = False
     no_gpu_checked: bool = False
-    missed_gpu_code: bool = False  # and the project may have some
     false_alarm_budget: float = 0.0
     config_changes: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)
@@ -151,8 +150,6 @@ class Verdict:
     def place_of(self, row: Row) -> str:
         """Where the row was measured, for a plot that may be seen without its page."""
         head = self.machine_of(row).head
-        if self.no_gpu_checked and not self.missed_gpu_code:
-            return str(head.get("cpu", ""))
         if self.no_gpu_checked or head.get("gpu") == "none":
             return "CPU only: no GPU code was checked"
         return row.machine if self.merged else str(head.get("gpu", ""))

@@ -54,7 +54,7 @@ def _title(verdict: Verdict) -> str:
         return "Pass, for this shard alone"
     if verdict.verdict == "pass" and verdict.reference_kind == "same_build":
         return "Pass: this build was only compared with itself"
-    if verdict.verdict == "pass" and verdict.missed_gpu_code:
+    if verdict.verdict == "pass" and verdict.no_gpu_checked:
         return "Pass, on the CPU alone"
     return _TITLES[verdict.verdict]
 

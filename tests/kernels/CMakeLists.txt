@@ -22,7 +22,7 @@ if(GPUGATE_HAS_CUDA)
   target_compile_options(memory_modes_test PRIVATE -O1)
   set(harness "${PROJECT_SOURCE_DIR}/benchmarks/harness")
   set(suite "${PROJECT_SOURCE_DIR}/benchmarks/vector_add")
-  target_include_directories(memory_modes_test PRIVATE "${harness}" "${suite}")
+  target_include_directories(memory_modes_test PRIVATE "${harness}" "${harness}/.." "${suite}")
   target_compile_definitions(memory_modes_test PRIVATE GPUGATE_HAS_CUDA)
   target_sources(memory_modes_test PRIVATE
     "${suite}/gpu/mode_timing.cpp" "${harness}/detail/device/sampler.cpp"

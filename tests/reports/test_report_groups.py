@@ -60,8 +60,3 @@ def test_a_run_of_noise_opens_on_no_estimate(data):
     opening = html[html.index("<main>") : html.index('id="benchmarks"')]
     assert opening.count("could be anything from −40% to +240%") == 1
     assert "+44%" not in opening
-
-
-def test_a_project_without_gpu_code_is_not_told_of_it(data):
-    report = make_report(data.verdict(samples.on_the_cpu() | {"cpu_project": True}), None)
-    assert "no GPU code" not in report.html

@@ -34,6 +34,11 @@ def _skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:
     return "it is expected to fail"
 
 
+def _is_untimed() -> bool:
+    """Whether each row runs once, to be traced or to be marked for a profiler."""
+    return bool(os.environ.get("GPUGATE_EVIDENCE") or os.environ.get("GPUGATE_MARK_WORK"))
+
+
 class GateRun:
     """The request names a result file and the rows to measure. With none, it asks for a list."""
 
@@ -88,7 +93,7 @@ class GateRun:
         sampler.begin_rows()
         self._results = ResultFile(self._result_path, context)
         self._results.add("gpugate/control", machine)
-        if os.environ.get("GPUGATE_EVIDENCE"):
+        if _is_untimed():
             # The two sides start together, and must not meet on the card. The lock ends with us.
             fcntl.flock(os.open(Path(__file__).parent, os.O_RDONLY), fcntl.LOCK_EX)
         result = yield
@@ -101,7 +106,7 @@ class GateRun:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:
         with pytest.MonkeyPatch.context() as patch:
-            if os.environ.get("GPUGATE_EVIDENCE") and not names.uses_fixture(item):
+            if _is_untimed() and not names.uses_fixture(item):
                 pytest_benchmark_rows.trace_instead(patch, self._rows[item])
             yield
         if OUTCOME not in item.stash:
@@ -125,5 +130,5 @@ class GateRun:
         gc.collect()
         with contextlib.suppress(RuntimeError):  # there is no card, or a row has left it in error
             frameworks.release_memory()
-        sampler.end_row(outcome.failure)
+        sampler.end_row(self._rows[item], outcome.failure)
         return result

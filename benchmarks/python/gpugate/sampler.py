@@ -142,8 +142,9 @@ def begin_rows() -> None:
     _require(_call("gpugate_begin_rows"))
 
 
-def end_row(failure: str) -> None:
-    _require(_call("gpugate_end_row", failure.encode(errors="replace")))
+def end_row(row: str, failure: str) -> None:
+    texts = (text.encode(errors="replace") for text in (row, failure))
+    _require(_call("gpugate_end_row", *texts))
 
 
 def end_rows() -> None:

@@ -94,7 +94,7 @@ class SassReader {
     end_code();
     const auto entry = kernels_.find(symbol);
     kernel_ = entry == kernels_.end() ? nullptr : &entry->second;
-    hash_ = empty_hash;
+    hash_ = protocol::empty_hash;
   }
 
   void end_code() {

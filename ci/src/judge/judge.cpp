@@ -10,9 +10,9 @@
 #include <string>
 #include <utility>
 
+#include "judge/judge.hpp"
 #include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
-#include "judge/rebuilt.hpp"
 #include "judge/rounds/rounds.hpp"
 #include "judge/rows/assessment.hpp"
 #include "judge/rows/pairing.hpp"
@@ -109,31 +109,23 @@ Machine machine_in(const Experiment& experiment, const std::optional<Conditions>
 Verdict judge(const Experiment& experiment) {
   Assessment assessment = assess_rounds(experiment);
   Reasons config_changes = config_changes_of(experiment, assessment);
-  if (!experiment.rounds.empty()) {
+  if (!experiment.rounds.empty() && experiment.interleaved == true) {
     require_confirmation(assessment, experiment);
   }
-  // Where the commit decided every row that needed it, how the stored numbers came about is no
-  // news.
-  const bool by_commit = std::ranges::any_of(assessment.rows, &RowJudgement::by_commit) &&
-                         std::ranges::none_of(assessment.rows, &RowJudgement::needs_commit);
-  const Reasons commit_notes = notes_on_commit(experiment, assessment);
-  Verdict verdict{
-      .reference = experiment.reference,
-      .reference_kind = experiment.reference_kind,
-      .interleaved = by_commit || (assessment.conditions && assessment.conditions->interleaved),
-      .no_gpu_checked = experiment.no_gpu_checked,
-      .cpu_project = experiment.cpu_project,
-      .false_alarm_budget = false_alarm_budget_of(experiment),
-      .config_changes = std::move(config_changes),
-      .machines = {machine_in(experiment, assessment.conditions)},
-      .shard = experiment.shard,
-      .acceptances = experiment.head_acceptances};
+  Verdict verdict{.reference = experiment.reference,
+                  .reference_kind = experiment.reference_kind,
+                  .interleaved = assessment.conditions && assessment.conditions->interleaved,
+                  .no_gpu_checked = experiment.no_gpu_checked,
+                  .false_alarm_budget = false_alarm_budget_of(experiment),
+                  .config_changes = std::move(config_changes),
+                  .machines = {machine_in(experiment, assessment.conditions)},
+                  .shard = experiment.shard,
+                  .acceptances = experiment.head_acceptances};
   verdict.benchmarks.reserve(assessment.rows.size());
   for (RowJudgement& judgement : assessment.rows) {
     verdict.benchmarks.push_back(std::move(judgement.row));
   }
-  add_remarks(verdict, experiment, by_commit ? std::nullopt : assessment.conditions);
-  append(verdict.notes, commit_notes);
+  add_remarks(verdict, experiment, assessment.conditions);
   if (experiment.reference_kind == ReferenceKind::same_build) {
     excuse_noise(verdict, without_known_failures(experiment.base, experiment.policy));
   }

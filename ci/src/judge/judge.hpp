@@ -9,9 +9,19 @@
 
 namespace gpugate::judge {
 
-// The one place where an experiment becomes a verdict. Where the gate measured in rounds, a
+// The one place where an experiment becomes a verdict. Where the gate ran both sides, a
 // slowdown counts only if the last round confirmed it.
 Verdict judge(const Experiment& experiment);
+
+// Joins the verdicts of one check's references. Of a row that several judged, the worst stays.
+Verdict join_references(std::vector<Verdict> verdicts);
+
+// A note, where the baseline's own commit, which is the experiment's base, no longer takes the
+// times that are stored.
+std::optional<Reason> machine_move(const Side& baseline, const Experiment& experiment);
+
+// What a later check will lack, with this run for its baseline.
+Reasons baseline_warnings(const Side& run, const Policy& policy);
 
 // Why a run of one side is broken, by its results alone.
 Reasons errors_in(const Side& run);

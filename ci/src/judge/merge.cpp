@@ -149,7 +149,7 @@ ReferenceKind merged_kind(ReferenceKind one, ReferenceKind other) {
 
 void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) {
   Reasons references;
-  merged.interleaved = merged.no_gpu_checked = merged.cpu_project = !parts.empty();
+  merged.interleaved = merged.no_gpu_checked = !parts.empty();
   for (const VerdictPart& part : parts) {
     const Verdict& verdict = part.verdict;
     merged.false_alarm_budget += verdict.false_alarm_budget;
@@ -159,7 +159,6 @@ void merge_descriptions(const std::vector<VerdictPart>& parts, Verdict& merged) 
     }
     merged.interleaved = merged.interleaved && verdict.interleaved;
     merged.no_gpu_checked = merged.no_gpu_checked && verdict.no_gpu_checked;
-    merged.cpu_project = merged.cpu_project && verdict.cpu_project;
     merged.reference_kind = merged_kind(merged.reference_kind, verdict.reference_kind);
     add_once(references, verdict.reference);
     for (const Machine& machine : verdict.machines) {
@@ -223,6 +222,35 @@ void merge_rows(std::vector<VerdictPart>& parts, Verdict& merged) {
 
 }  // namespace
 
+Verdict join_references(std::vector<Verdict> verdicts) {
+  Verdict joined = std::move(verdicts.front());
+  Reasons references{joined.reference};
+  for (Verdict& other : verdicts | std::views::drop(1)) {
+    add_once(references, other.reference);
+    joined.reference = why::list(references);
+    joined.interleaved &= other.interleaved;
+    joined.false_alarm_budget += other.false_alarm_budget;
+    for (const auto list :
+         {&Verdict::config_changes, &Verdict::failures, &Verdict::doubts, &Verdict::notes}) {
+      std::ranges::for_each(other.*list, [&](const Reason& one) { add_once(joined.*list, one); });
+    }
+    for (RowVerdict& row : other.benchmarks) {
+      const auto same = std::ranges::find(joined.benchmarks, row.name, &RowVerdict::name);
+      if (same == joined.benchmarks.end()) {
+        joined.benchmarks.push_back(std::move(row));
+      } else if (row.verdict < same->verdict) {
+        *same = std::move(row);
+      }
+    }
+    if (std::ranges::any_of(joined.benchmarks,
+                            [](const auto& row) { return row.head_seconds.has_value(); })) {
+      std::erase(joined.failures, why::nothing_measured());  // one may hold only removed rows
+    }
+    conclude(joined);
+  }
+  return joined;
+}
+
 Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_accept) {
   // Parts with rows come first: an empty shard says nothing of the machine or the reference.
   std::stable_partition(parts.begin(), parts.end(),
@@ -231,7 +259,9 @@ Verdict merge_verdicts(std::vector<VerdictPart> parts, const Reason& how_to_acce
   for (VerdictPart& part : parts) {
     keep_stated_outcome(part);
     was_advised |= std::erase_if(part.verdict.notes, [](const Reason& note) {
-                     return note.code == Why::how_to_accept;
+                     return note.code == Why::how_to_accept ||
+                            note.code == Why::how_to_accept_from_ci ||
+                            note.code == Why::how_to_accept_results;
                    }) > 0;
   }
   Verdict merged;

@@ -21,8 +21,7 @@ constexpr double speed_up_worth_recording = 0.05;
 void add_failures(Verdict& verdict, const Experiment& experiment) {
   verdict.failures = experiment.failures;
   // A change that mends a crash of its base commit must not be blamed for it.
-  const bool excused =
-      experiment.reference_kind == ReferenceKind::commit || experiment.base.is_baseline;
+  const bool excused = is_a_commit(experiment.reference_kind);
   for (const Reason& failure : experiment.base_failures) {
     (excused ? verdict.notes : verdict.failures).push_back(why::base_failed(failure));
   }
@@ -51,7 +50,6 @@ void remark_on_patterns(Verdict& verdict, const Experiment& experiment) {
   std::set<std::string> names = experiment.listed;
   for (const Side* side : {&experiment.base, &experiment.head}) {
     names.merge(row_names_in(*side));
-    names.merge(former_names_in(*side));
   }
   std::set<std::string> of_metrics;
   for (const Metric& metric : judged_metrics(experiment.policy)) {
@@ -133,10 +131,10 @@ void remark_on_conditions(Verdict& verdict, const Side& base, const Conditions& 
 }
 
 void doubt_shifted_namesakes(Verdict& verdict, const Side& base) {
-  const std::set<std::string> shared = former_names_in(base);
+  const std::set<std::string> before = row_names_in(base);
   for (const RowVerdict& row : verdict.benchmarks) {
     const std::string name = row.name.substr(0, row.name.rfind('#'));
-    if (row.verdict == RowOutcome::added && name != row.name && shared.contains(name)) {
+    if (row.verdict == RowOutcome::added && name != row.name && before.contains(name + "#1")) {
       add_once(verdict.doubts, plain(fmt::format("the number of benchmarks called {} has changed, "
                                                  "and only their order tells them apart",
                                                  name),
@@ -177,7 +175,7 @@ void remark_on_rows(Verdict& verdict, const Side& base) {
   const auto much_faster = std::ranges::count_if(verdict.benchmarks, [](const RowVerdict& row) {
     return row.verdict == RowOutcome::faster && row.change < -speed_up_worth_recording;
   });
-  if (base.is_baseline && much_faster > 0) {
+  if ((base.is_baseline || verdict.reference_kind == ReferenceKind::baseline) && much_faster > 0) {
     verdict.notes.push_back(plain(
         fmt::format("{} beat the baseline by more than {}", count_text(much_faster, "benchmark"),
                     percent_text(speed_up_worth_recording)),
@@ -198,7 +196,6 @@ void add_remarks(Verdict& verdict, const Experiment& experiment,
   remark_on_patterns(verdict, experiment);
   remark_on_metrics(verdict, experiment);
   remark_on_side(verdict, experiment.base, "base");
-  remark_on_side(verdict, experiment.rebuilt, "baseline's commit");
   remark_on_side(verdict, experiment.head, "head");
   if (conditions) {
     remark_on_conditions(verdict, experiment.base, *conditions);

@@ -3,28 +3,46 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
+#include <future>
 #include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "formats/results/row_names.hpp"
+#include "measure/evidence/evidence.hpp"
 #include "measure/run/runner.hpp"
 #include "measure/suite/selection.hpp"
+#include "measure/suite/suite_names.hpp"
+#include "model/statistics.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::measure {
 namespace {
 
 // What the programs said of the machine, or else what the host says.
-void set_machine(Experiment& experiment, const Plan& plan, const Fingerprint& seen) {
-  experiment.machine = seen;
+Fingerprint machine_seen(const Plan& plan, Fingerprint seen) {
   if (seen.gpu.empty()) {
-    experiment.machine =
-        plan.host.card ? plan.host.card->fingerprint : Fingerprint{.cpu = plan.host.cpu};
-    experiment.machine.commit = plan.head.commit;
+    seen = plan.host.card ? plan.host.card->fingerprint : Fingerprint{.cpu = plan.host.cpu};
   }
-  experiment.no_gpu_checked = !has_gpu(experiment.machine);
+  seen.commit = seen.commit.empty() ? plan.head.commit : seen.commit;
+  return seen;
+}
+
+Suite list_side(const Plan& plan, workspace::BuiltSide side) {
+  for (auto& program : side.programs) {
+    program.env.insert(plan.host.env.begin(), plan.host.env.end());
+    if (plan.scope.full) {
+      program.env["GPUGATE_FULL"] = "1";
+    }
+  }
+  Suite suite = list_suite(side.label, side.commit, side.programs, plan.sampling.timeout);
+  suite.known_failures = plan.references.front().experiment.policy.known_failures;
+  for (SuiteProgram& program : suite.programs) {
+    program.takes_turns &= plan.sampling.turns;
+  }
+  return suite;
 }
 
 // Why nothing was chosen, where the user's filter or quick set is the cause.
@@ -68,10 +86,11 @@ Reasons obstacles(const Plan& plan, const Runner& runner, const Fingerprint& mac
 
 // The rows of a silent base would read `new`, and pass unjudged. The head's config may name a
 // program that the base does not have yet.
-void doubt_silent_base(Experiment& experiment, const Plan& plan, const Suite& base) {
+void doubt_silent_base(Experiment& experiment, const workspace::BuiltSide& side,
+                       const Suite& base) {
   for (const SuiteProgram& one : base.programs) {
-    if (experiment.reference_kind == ReferenceKind::commit && one.rows.empty() &&
-        (plan.base.has_own_config || std::filesystem::exists(file_of(one.program)))) {
+    if (is_a_commit(experiment.reference_kind) && one.rows.empty() &&
+        (side.has_own_config || std::filesystem::exists(file_of(one.program)))) {
       experiment.doubts.push_back(plain(fmt::format(
           "the base's {} did not list its benchmarks, so they were not compared", one.label)));
     }
@@ -79,8 +98,7 @@ void doubt_silent_base(Experiment& experiment, const Plan& plan, const Suite& ba
 }
 
 // The programs list every row, so a pattern is known to be dead however few rows were run.
-std::set<std::string> listed_names(const Runner& runner) {
-  std::set<std::string> names;
+std::set<std::string> listed_names(const Runner& runner, std::set<std::string> names) {
   for (const Suite* suite : {&runner.head(), &runner.base()}) {
     for (const auto& program : suite->programs) {
       if (program.rows.empty() && suite == &runner.head()) {
@@ -88,7 +106,6 @@ std::set<std::string> listed_names(const Runner& runner) {
       }
       for (const auto& row : program.rows) {
         names.insert(row.name);
-        names.insert(row.former_names.begin(), row.former_names.end());
       }
     }
   }
@@ -137,65 +154,63 @@ void note_unawaited_work(Experiment& experiment, const Suite& head) {
   }
 }
 
-void add_round(Experiment& experiment, const Plan& plan, Runner& runner, Round round) {
-  if (round.kind == RoundKind::rebuild) {
-    runner.add_rebuilt_base(plan.rebuild(experiment), plan.scope);
+// Stored numbers may hold names that an earlier release gave, or that an entry had before it was
+// named. From here on those are renames like any other.
+void leave_out_others(Experiment& experiment, const Runner& runner) {
+  std::vector<Rename> old;
+  if (experiment.interleaved == false) {
+    old = renames_from_entries(runner.head(), row_names_in(experiment.base));
+    std::map<std::string, double> current = typical_seconds(experiment.head);
+    for (const std::string& name : listed_names(runner, {})) {
+      current.try_emplace(name);
+    }
+    std::ranges::move(formats::renames_from_old_spellings(row_names_in(experiment.base), current),
+                      std::back_inserter(old));
+    experiment.policy.renames.insert(experiment.policy.renames.begin(), old.begin(), old.end());
   }
-  round.processes = runner.run(round, experiment);
-  experiment.rounds.push_back(std::move(round));
-  experiment.failures = runner.head().failures;
-  experiment.base_failures = runner.base().failures;
-  leave_out_others(experiment, runner.chosen());
+  measure::leave_out_others(experiment, [&](const std::string& name) {
+    return runner.chosen()(name_after_renames(name, old));
+  });
 }
 
-}  // namespace
-
-Experiment stopped_by(const Plan& plan, Reasons failures) {
-  Experiment experiment{.reference = plan.known.reference,
-                        .config_changes = plan.known.config_changes,
-                        .shard = plan.scope.shard,
-                        .failures = std::move(failures)};
-  set_machine(experiment, plan, {});
-  return experiment;
-}
-
-Experiment measure(const Plan& plan) {
-  Runner runner(plan);
-  if (plan.known.reference_kind == ReferenceKind::same_build) {
-    runner.pair_with_itself();
+Experiment measure_against(const Plan& plan, const Reference& reference, Suite base,
+                           const Survey& survey) {
+  Runner runner(plan, reference, std::move(base), survey.head);
+  if (Reasons failures = obstacles(plan, runner, survey.machine); !failures.empty()) {
+    Experiment stopped = stopped_by(plan, std::move(failures));
+    stopped.machine = survey.machine;
+    stopped.no_gpu_checked = !has_gpu(survey.machine);
+    return stopped;
   }
-  const Fingerprint seen = runner.probe_machine();
-  Experiment experiment = plan.known;
-  set_machine(experiment, plan, seen);
-  if (Reasons failures = obstacles(plan, runner, experiment.machine); !failures.empty()) {
-    experiment = stopped_by(plan, std::move(failures));
-    set_machine(experiment, plan, seen);
-    return experiment;
-  }
-  if (plan.find_reference && !seen.gpu.empty()) {
-    plan.find_reference(experiment);
-  }
-  if (experiment.reference_kind == ReferenceKind::same_build) {
-    runner.pair_with_itself();
-  }
-  doubt_silent_base(experiment, plan, runner.base());
+  Experiment experiment = reference.experiment;
+  experiment.machine = survey.machine;
+  experiment.no_gpu_checked = !has_gpu(survey.machine);
   experiment.head.label = plan.head.label;
   experiment.interleaved = !runner.base().programs.empty();
   experiment.shard = plan.scope.shard;
-  experiment.listed = plan.checks_patterns ? listed_names(runner) : std::set<std::string>{};
-
-  const FitsBudget fits_budget = std::bind_front(&Runner::fits_budget, &runner);
+  experiment.references = static_cast<int>(plan.references.size());
   experiment.processes = plan.sampling.processes;
+  experiment.listed =
+      plan.checks_patterns ? listed_names(runner, experiment.listed) : std::set<std::string>{};
+  doubt_silent_base(experiment, reference.base, runner.base());
+
   NextStep step;
-  while ((step = plan.next_step(experiment, fits_budget)).round) {
-    add_round(experiment, plan, runner, *step.round);
-    const bool met_the_base =
-        experiment.rounds.size() == 1 || step.round->kind == RoundKind::rebuild;
-    if (const auto wrong = met_the_base ? runner.wrong_code() : std::nullopt) {
+  while (
+      (step = plan.next_step(experiment, std::bind_front(&Runner::fits_budget, &runner))).round) {
+    step.round->processes = runner.run(*step.round, experiment);
+    experiment.rounds.push_back(std::move(*step.round));
+    experiment.failures = runner.head().failures;
+    experiment.base_failures = runner.base().failures;
+    if (experiment.rounds.size() > 1) {
+      continue;
+    }
+    leave_out_others(experiment, runner);
+    if (const auto wrong = runner.wrong_code()) {
       experiment.failures.push_back(*wrong);
       break;
     }
   }
+  experiment.out_of_time = step.out_of_time;
   doubt_unreported_rows(experiment, runner.head());
   if (const auto dropped = experiment.config_changes.empty()
                                ? std::set<std::string>{}
@@ -206,12 +221,49 @@ Experiment measure(const Plan& plan) {
         plain(fmt::format("it leaves out {} that the base's config would measure: {}",
                           count_text(dropped.size(), "benchmark"), list_text(dropped, 20))));
   }
-  experiment.out_of_time = step.out_of_time;
   if (plan.read_code) {
-    add_evidence(experiment, plan, runner.base(), runner.head());
+    add_evidence(experiment, plan, reference, runner.base(), runner.head());
   }
   note_unawaited_work(experiment, runner.head());
   return experiment;
+}
+
+}  // namespace
+
+Experiment stopped_by(const Plan& plan, Reasons failures) {
+  const Experiment& planned = plan.references.front().experiment;
+  const Fingerprint machine = machine_seen(plan, {});
+  return {.reference = planned.reference,
+          .machine = machine,
+          .no_gpu_checked = !has_gpu(machine),
+          .config_changes = planned.config_changes,
+          .shard = plan.scope.shard,
+          .failures = std::move(failures)};
+}
+
+Survey survey(const Plan& plan) {
+  const CardLock lock(plan.host.card);
+  const Reference nothing;
+  Runner runner(plan, nothing, {}, list_side(plan, plan.head));
+  const Fingerprint machine = machine_seen(plan, runner.probe_machine());
+  return {runner.head(), machine, runner.chosen()};
+}
+
+Experiments measure(const Plan& plan) {
+  const CardLock lock(plan.host.card);
+  std::vector<std::future<Suite>> bases;
+  for (const Reference& reference : plan.references) {
+    const bool together = plan.sampling.turns && runs_only_pytest(reference.base.programs);
+    bases.push_back(std::async(together ? std::launch::async : std::launch::deferred,
+                               [&] { return list_side(plan, reference.base); }));
+  }
+  const Survey head = plan.survey ? *plan.survey : survey(plan);
+  std::ranges::for_each(bases, &std::future<Suite>::wait);
+  Experiments experiments;
+  for (std::size_t index = 0; index < bases.size(); ++index) {
+    experiments.push_back(measure_against(plan, plan.references[index], bases[index].get(), head));
+  }
+  return experiments;
 }
 
 }  // namespace gpugate::measure

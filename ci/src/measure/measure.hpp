@@ -4,10 +4,13 @@
 
 namespace gpugate::measure {
 
-// Runs the plan's programs, and holds the card meanwhile. What goes wrong with them is in the
-// experiment. Throws `InputError` for a bad filter, a reference that cannot be read and a result
-// folder that cannot be written.
-Experiment measure(const Plan& plan);
+// Each of these holds the card while programs run, and throws `InputError` for a bad filter and a
+// result folder that cannot be written.
+
+Survey survey(const Plan& plan);
+
+// One experiment for each reference. What goes wrong with the programs is in those.
+Experiments measure(const Plan& plan);
 
 // An experiment that `failures` ended before anything was measured.
 Experiment stopped_by(const Plan& plan, Reasons failures);

@@ -3,16 +3,12 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "measure/evidence/evidence.hpp"
 #include "measure/machine/host.hpp"
 #include "measure/suite/suite.hpp"
-#include "support/time.hpp"
+#include "model/experiment.hpp"
 #include "workspace/build.hpp"
-#include "workspace/own_code.hpp"
-#include "workspace/program.hpp"
 
 namespace gpugate::measure {
 
@@ -27,26 +23,41 @@ struct Sampling {
   bool turns = true;  // sample by sample, where both sides can
 };
 
+// What the head is compared with: a side that runs, stored numbers, or nothing.
+struct Reference {
+  Experiment experiment;  // as it is before any measuring: the policy, and a base that is stored
+  workspace::BuiltSide base;
+  RowTest rows;  // unset where it is for every row
+  // These keep the sides' result files. An empty one keeps none.
+  std::filesystem::path base_folder;
+  std::filesystem::path head_folder;
+
+  void keep_results_in(const std::filesystem::path& folder) {
+    base_folder = folder / "base";
+    head_folder = folder / "head";
+  }
+};
+
+// The head's programs with their rows, and what they say of this machine.
+struct Survey {
+  Suite head;
+  Fingerprint machine;
+  RowTest chosen;  // whether the scope takes a row in, even one that the head lacks
+};
+
+// Adds the compiled kernels of a program to its traces.
+using CodeReader = std::function<void(Evidence&, const std::filesystem::path& program)>;
+
 // All that a measuring command decides.
 struct Plan {
   Host host;
   Scope scope;
   Sampling sampling;
-  workspace::BuiltSide base;
   workspace::BuiltSide head;
-
-  // What is known beforehand: the policy, the reference and, if it is stored, the base. Where the
-  // reference is the same build, the head is run as its own base.
-  Experiment known;
-  bool checks_patterns = true;  // false where the policy was written for other programs
-
+  std::optional<Survey> survey;       // where choosing the references took one
+  std::vector<Reference> references;  // each gets an experiment of its own
+  bool checks_patterns = true;        // false where the policy was written for other programs
   StoppingRule next_step;
-
-  // Each of these may be unset. `rebuild` builds the experiment's `baseline_commit` as a base, or
-  // returns no programs and says in the experiment why not.
-  std::function<workspace::BuiltSide(Experiment&)> rebuild;
-  std::function<void(Experiment&)> find_reference;  // called once the experiment has its `machine`
-
   CodeReader read_code;  // unset, no evidence is gathered
   // The rows whose hardware counters are to be read, the worst first. It may be unset.
   std::function<std::vector<SlowerRow>(const Experiment&)> slower_rows;

@@ -19,17 +19,15 @@ enum class RoundKind : std::uint8_t {
   rerun,         // of rows that are undecided
   confirmation,  // of slowdowns, on fresh processes
   replacement,   // of disturbed processes
-  rebuild,       // the first against the baseline's commit, which runs in every round from then on
 };
 
-constexpr Names<RoundKind, 6> names_of(RoundKind /*any*/) {
+constexpr Names<RoundKind, 5> names_of(RoundKind /*any*/) {
   using enum RoundKind;
   return {{{first, "first"},
            {completion, "completion"},
            {rerun, "rerun"},
            {confirmation, "confirmation"},
-           {replacement, "replacement"},
-           {rebuild, "rebuild"}}};
+           {replacement, "replacement"}}};
 }
 
 // A batch of processes, asked for at one time.
@@ -46,9 +44,8 @@ struct Round {
 struct Experiment {
   Side base;  // with no process, every row is `new`
   Side head;
-  Side rebuilt;                     // the commit that a stored base names, measured now
-  std::string baseline_commit;      // that commit, where it can be built
-  Reason why_not_rebuilt;           // otherwise, where the gate would have liked to
+  std::string baseline_digest;      // where the base is the commit of a stored baseline
+  int references = 1;               // of its check; they share the false-alarm budget
   int processes = 10;               // a side, in the first round
   std::vector<Round> rounds;        // none for result files that the gate only reads
   bool out_of_time = false;         // the time budget refused a round
@@ -58,7 +55,6 @@ struct Experiment {
   ReferenceKind reference_kind = ReferenceKind::none;
   Fingerprint machine;  // the head's, known even where nothing ran
   bool no_gpu_checked = false;
-  bool cpu_project = false;          // it has no GPU code to check
   std::vector<std::string> command;  // measures it again; empty where none can
 
   Policy policy;
@@ -80,6 +76,9 @@ struct Experiment {
   Reasons doubts;
   Reasons notes;
 };
+
+// One for each reference of a check.
+using Experiments = std::vector<Experiment>;
 
 // Whether a round would end within the time budget.
 using FitsBudget = std::function<bool(const Round&)>;

@@ -25,6 +25,7 @@ struct Series {
   std::string machine;
   std::vector<SeriesCommit> commits;
   std::vector<Metric> metrics;  // as the latest run that stored each described it
+  std::vector<Rename> renames;  // from names that an earlier release stored
   std::vector<Acceptance> acceptances;
   std::map<std::string, std::size_t>
       accepted_at;  // by id: the first of `commits` with its slowdown

@@ -40,6 +40,7 @@ constexpr Outcome worse_of(Outcome one, Outcome other) {
   return Outcome::pass;
 }
 
+// The one that a reader most needs to see comes first.
 enum class RowOutcome : std::uint8_t {
   error,
   missing,

@@ -52,7 +52,9 @@ namespace gpugate::inline model {
   CODE(gpu_not_used, Text gpu) \
   CODE(nothing_measured, ) \
   CODE(out_of_time, ) \
-  CODE(how_to_accept, Text command, Text where)
+  CODE(how_to_accept, Text command) \
+  CODE(how_to_accept_from_ci, Text command) \
+  CODE(how_to_accept_results, Text command)
 // clang-format on
 
 #define GPUGATE_ENUMERATOR(name, ...) name,

@@ -28,16 +28,6 @@ void keep_counters(Side& side, const std::vector<Metric>& metrics) {
   }
 }
 
-std::set<std::string> former_names_in(const Side& side) {
-  std::set<std::string> names;
-  for (const Process& process : side.processes) {
-    for (const Row& row : process.rows) {
-      names.insert(row.former_names.begin(), row.former_names.end());
-    }
-  }
-  return names;
-}
-
 std::set<std::string> row_names_in(const Side& side) {
   std::set<std::string> names;
   for (const Process& process : side.processes) {

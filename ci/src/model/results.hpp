@@ -37,18 +37,10 @@ using Tags = std::map<std::string, std::string>;
 // Followed by a kernel's name, the key of the configuration that an autotuner chose for it.
 inline constexpr std::string_view tuning_tag = "gpugate_tuned:";
 
-struct RowName {
-  std::string name;
-  std::vector<std::string> former;  // see `Row::former_names`
-};
-
 // One benchmark in one process.
 struct Row {
   // Without the parts that only say how it was run (`iterations:8`, `repeats:9`, `min_time:1`).
   std::string name;
-  // What an earlier release, or a config without entry names, called it. Baselines, histories and
-  // patterns may hold those, and several rows may share one.
-  std::vector<std::string> former_names;
   RowStatus status = RowStatus::measured;
   std::string message;                     // the error, or why it was skipped
   std::vector<double> repetition_seconds;  // positive and finite; at least one when measured
@@ -103,6 +95,5 @@ std::optional<double> counter_of(const Row& row, const std::string& name);
 void keep_counters(Side& side, const std::vector<Metric>& metrics);
 
 std::set<std::string> row_names_in(const Side& side);
-std::set<std::string> former_names_in(const Side& side);
 
 }  // namespace gpugate::inline model

@@ -24,12 +24,6 @@ double mean(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-double middle_mean(std::vector<double> values) {
-  std::ranges::sort(values);
-  const std::size_t cut = (values.size() + 1) / 4;
-  return mean(std::span(values).subspan(cut, values.size() - 2 * cut));
-}
-
 double robust_deviation(std::vector<double> values) {
   const double middle = median(values);
   for (double& value : values) {

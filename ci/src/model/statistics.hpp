@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/results.hpp"
+#include "protocol/middle_mean.hpp"
 
 namespace gpugate::inline model {
 
@@ -14,8 +15,7 @@ double median(std::span<const double> values);
 
 double mean(std::span<const double> values);
 
-// The mean of the middle half: nearly as steady against outliers as the median, and less noisy.
-double middle_mean(std::vector<double> values);
+using protocol::middle_mean;
 
 // The standard deviation by the median distance from the median, which outliers do not move.
 double robust_deviation(std::vector<double> values);

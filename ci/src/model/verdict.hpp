@@ -61,6 +61,11 @@ constexpr Names<ReferenceKind, 5> names_of(ReferenceKind /*any*/) {
            {same_build, "same_build"}}};
 }
 
+// Whether a base that runs is another commit of the project.
+constexpr bool is_a_commit(ReferenceKind kind) {
+  return kind == ReferenceKind::commit || kind == ReferenceKind::baseline;
+}
+
 struct Shard {
   int index = 1;  // from 1
   int count = 1;
@@ -81,8 +86,7 @@ struct Verdict {
   Reason reference;      // "baseline baselines/h100.json", "commit 1a2b3c4 (main)"
   ReferenceKind reference_kind = ReferenceKind::none;
   bool interleaved = false;
-  bool no_gpu_checked = false;  // every output is then headed "no GPU code was checked",
-  bool cpu_project = false;     // unless the project is known to have none
+  bool no_gpu_checked = false;  // every output is then headed "no GPU code was checked"
   double false_alarm_budget = 0;
   Reasons config_changes;         // from the base commit's config, and the rows that they excuse
   Reasons failures;               // beside the rows, each makes it `broken`

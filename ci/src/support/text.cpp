@@ -105,8 +105,4 @@ std::optional<double> parse_number(std::string_view text) {
   return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
 }
 
-std::string stable_hash_text(std::string_view text) {
-  return fmt::format("{:016x}", stable_hash(text));
-}
-
 }  // namespace gpugate::inline support

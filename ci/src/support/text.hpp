@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/hash.hpp"
+
 namespace gpugate::inline support {
 
 // Bytes as valid UTF-8. They are UTF-16 where a byte-order mark says so, and otherwise UTF-8. The
@@ -29,18 +31,7 @@ std::string excerpt(std::string_view text);
 // The whole of `text` as a number, in any locale. "nan" and "inf" count.
 std::optional<double> parse_number(std::string_view text);
 
-inline constexpr std::uint64_t empty_hash = 0xcbf29ce484222325;
-
-// FNV-1a, because std::hash may differ between builds and stored files hold these values. To hash
-// in pieces, pass the hash of what came before.
-constexpr std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = empty_hash) {
-  for (const unsigned char byte : text) {
-    hash = (hash ^ byte) * 0x100000001b3;
-  }
-  return hash;
-}
-
-// As 16 hexadecimal digits.
-std::string stable_hash_text(std::string_view text);
+using protocol::stable_hash;
+using protocol::stable_hash_text;
 
 }  // namespace gpugate::inline support

@@ -15,7 +15,6 @@
 #include "support/progress.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
-#include "workspace/cmake_cache.hpp"
 #include "workspace/own_python.hpp"
 #include "workspace/stale_build.hpp"
 
@@ -120,17 +119,13 @@ std::vector<Program> working_tree_programs(const formats::Config& config) {
 }
 
 std::optional<Reason> build_working_tree(const formats::Config& config) {
-  // A cache that this build makes, or makes anew, is as a fresh clone's.
-  const bool was_stale = !config.build.empty() && stale_default(config).has_value();
   if (!config.build.empty()) {
     announce("building");
   }
+  const FreshOptions fresh(config);
   const auto failure = run_lines(config.build, OwnPython(config),
                                  {.cwd = config.root, .output = ChildOutput::echoed});
-  if (failure) {
-    return why::build_failed(*failure);
-  }
-  return was_stale ? stale_default(config) : std::nullopt;
+  return failure ? std::optional(why::build_failed(*failure)) : std::nullopt;
 }
 
 std::optional<Reason> run_tests(const formats::Config& config, Environment env, Seconds timeout) {

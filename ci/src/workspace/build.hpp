@@ -17,8 +17,7 @@ struct BuiltSide {
   std::string label;
   std::string commit;
   std::vector<Program> programs;
-  std::filesystem::path folder;  // keeps its result files; empty keeps none
-  bool has_own_config = false;   // of a commit: its config promises that the programs exist
+  bool has_own_config = false;  // of a commit: its config promises that the programs exist
   Checkout checkout;
 };
 

@@ -14,7 +14,7 @@
 #include "support/files.hpp"
 #include "support/git.hpp"
 #include "support/text.hpp"
-#include "workspace/build_facts.hpp"
+#include "workspace/cmake.hpp"
 
 namespace gpugate::workspace {
 namespace {
@@ -130,6 +130,7 @@ Checkout built_checkout(const fs::path& top, fs::file_time_type began, fs::file_
                         const std::vector<Program>& programs) {
   Checkout checkout{top, began, ended};
   for (const Program& program : programs) {
+    build_facts_of(file_of(program));  // the runner that measures may have no CMake to ask
     Command command = command_of(program, std::chrono::minutes(1));
     command.argv = {"ldd", file_of(program)};
     std::istringstream words(run_command(command).out);
@@ -250,10 +251,13 @@ std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head, con
   return std::nullopt;
 }
 
-std::optional<fs::path> shared_program(const std::vector<Program>& base,
-                                       const std::vector<Program>& head) {
+std::optional<Reason> shared_program(const std::vector<Program>& base,
+                                     const std::vector<Program>& head) {
   const auto shared = std::ranges::find_first_of(base, head, runs_the_same_file);
-  return shared == base.end() ? std::nullopt : std::optional(file_of(*shared));
+  return shared == base.end()
+             ? std::nullopt
+             : std::optional(plain("both sides ran the same file, " + file_of(*shared).string(),
+                                   "build it inside the project's folder"));
 }
 
 }  // namespace gpugate::workspace

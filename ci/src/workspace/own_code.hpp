@@ -44,8 +44,8 @@ std::optional<Reason> shared_code(const Checkout& base, const Loaded& by_base, c
 // change. Only a base can show that the change deleted a module.
 std::optional<Reason> stale_copy(const Checkout& base, const Checkout& head, const Loaded& loaded);
 
-// A program of the base that is the very file that the head runs.
-std::optional<std::filesystem::path> shared_program(const std::vector<Program>& base,
-                                                    const std::vector<Program>& head);
+// Why the sides cannot be told apart, where a program of the base is the very file of the head.
+std::optional<Reason> shared_program(const std::vector<Program>& base,
+                                     const std::vector<Program>& head);
 
 }  // namespace gpugate::workspace

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "protocol/turns.hpp"
 #include "support/error.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
@@ -68,7 +69,7 @@ std::filesystem::path file_of(const Program& program) {
 Command command_of(const Program& program, Seconds timeout) {
   Command command{.argv = program.argv,
                   .env = program.env,
-                  .unset_env = {"GPUGATE_EVIDENCE", "GPUGATE_COMMIT", turns_variable},
+                  .unset_env = {"GPUGATE_EVIDENCE", "GPUGATE_COMMIT", protocol::turns_variable},
                   .cwd = program.cwd,
                   .timeout = timeout};
   auto& first = command.argv.front();

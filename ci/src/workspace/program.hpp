@@ -10,8 +10,6 @@
 
 namespace gpugate::workspace {
 
-inline constexpr const char* turns_variable = "GPUGATE_TURNS";
-
 // A benchmark program, as it is to be started.
 struct Program {
   std::vector<std::string> argv;

@@ -1,13 +1,18 @@
 #include "workspace/stale_build.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
+#include <regex>
 #include <vector>
 
+#include "support/files.hpp"
 #include "support/git.hpp"
+#include "support/progress.hpp"
+#include "support/quantities.hpp"
 #include "support/text.hpp"
-#include "workspace/cmake_cache.hpp"
+#include "workspace/cmake.hpp"
 
 namespace gpugate::workspace {
 namespace {
@@ -48,7 +53,99 @@ std::string as_ignore_pattern(const std::filesystem::path& folder) {
   return pattern;
 }
 
+// Each CMakeCache.txt that git does not track, from `folder`, less those inside another build.
+std::vector<std::filesystem::path> cmake_caches_in(const std::filesystem::path& folder) {
+  auto files = split_at(
+      '\0',
+      ask_git(folder, {"ls-files", "-z", "--others", ":(glob)**/CMakeCache.txt"}).value_or(""));
+  std::ranges::sort(files, {}, &std::string::size);
+  std::vector<std::filesystem::path> caches;
+  for (const std::string& file : files) {
+    if (std::ranges::none_of(caches, [&](const auto& outer) {
+          return file.starts_with(outer.parent_path().string() + '/');
+        })) {
+      caches.emplace_back(file);
+    }
+  }
+  return caches;
+}
+
+// "NAME:TYPE=VALUE"  of each option, the build type and the flags. The rest of a cache is
+// the toolchain and what was found on this machine.
+std::vector<std::string> options_in(const std::string& cache) {
+  static const std::regex option(
+      R"((CMAKE_(BUILD_TYPE|[A-Z]+_FLAGS)|(?!CMAKE_)\w+)(:(BOOL|STRING|UNINITIALIZED)=))");
+  std::vector<std::string> lines = split_at('\n', cache);
+  std::erase_if(lines, [](const std::string& line) {
+    return !std::regex_match(line.substr(0, line.find('=') + 1), option);
+  });
+  return lines;
+}
+
+std::filesystem::path kept_copy_of(const std::filesystem::path& cache) {
+  return cache.string() + ".kept-by-gpugate";
+}
+
+// Keeps the file's time, so that the change alone makes no build configure again.
+void replace_cache(const std::filesystem::path& cache, const std::string& text) {
+  const auto time = last_write_time(cache);
+  write_file(cache, text);
+  last_write_time(cache, time);
+}
+
 }  // namespace
+
+FreshOptions::FreshOptions(const formats::Config& config) {
+  static const std::regex only_builds(R"(\s*(cmake\s+--build|make|ninja)(\s[^;&|\n]*)?\s*)");
+  if (std::ranges::all_of(config.build, [](const std::string& line) {
+        return std::regex_match(line, only_builds);
+      })) {
+    return;  // the user configures the folder
+  }
+  for (const auto& relative : cmake_caches_in(config.root)) {
+    if (std::ranges::none_of(config.benchmarks, [&](const auto& entry) {
+          return contains(formats::command_line_of(entry), relative.parent_path().string() + '/');
+        })) {
+      continue;
+    }
+    const auto& cache = caches_.emplace_back(config.root / relative);
+    // A gate that was killed has left its copy.
+    const std::string text = read_file(exists(kept_copy_of(cache)) ? kept_copy_of(cache) : cache);
+    write_file(kept_copy_of(cache), text);
+    std::set<std::string> names;
+    for (const std::string& line : options_in(text)) {
+      names.insert(line.substr(0, line.find(':')));
+    }
+    std::string rest;
+    for (const std::string& line : split_at('\n', text)) {
+      rest += names.contains(line.substr(0, line.find_first_of(":-"))) ? "" : line + '\n';
+    }
+    replace_cache(cache, rest);
+    ask_cmake(cache.parent_path());
+  }
+}
+
+FreshOptions::~FreshOptions() {
+  for (const auto& cache : caches_) {
+    try {
+      const std::string kept = read_file(kept_copy_of(cache));
+      const std::vector<std::string> fresh = options_in(read_file(cache));
+      std::vector<std::string> unused = options_in(kept);
+      std::erase_if(unused,
+                    [&](const std::string& line) { return std::ranges::count(fresh, line) > 0; });
+      if (!unused.empty()) {
+        announce(
+            fmt::format("{} keeps {}, but the head was built as a fresh clone would be; the "
+                        "config's build can set an option",
+                        shown_path(cache), printable(list_text(unused, 3))));
+        replace_cache(cache, kept);
+      }
+      std::filesystem::remove(kept_copy_of(cache));
+    } catch (const std::exception&) {  // the build has removed the folder
+      continue;
+    }
+  }
+}
 
 void forget_earlier_build(Worktree& tree, const std::string& earlier) {
   const auto changed =

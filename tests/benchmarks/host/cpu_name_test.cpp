@@ -1,4 +1,4 @@
-#include "detail/host/cpu_name.hpp"
+#include "protocol/machine.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@ namespace {
 
 std::string cpu_named_in(const std::string& text) {
   std::istringstream cpuinfo(text);
-  return cpu_name(cpuinfo);
+  return protocol::cpu_name(cpuinfo);
 }
 
 std::string arm_core(const std::string& part) {

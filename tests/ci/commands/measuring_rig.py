@@ -119,6 +119,6 @@ class Rig:
         return json.loads((self.root / path).read_text())
 
     def runs(self):
-        """The timed processes of the last command."""
+        """The timed processes of the last command, less those that only asked for the machine."""
         lines = self.log.read_text().split("\n")[:-1] if self.log.exists() else []
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in lines if "/probe/" not in line]

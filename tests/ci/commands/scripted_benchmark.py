@@ -30,6 +30,8 @@ if "list-drills" in flags:
 if "benchmark_list_tests" in flags:
     print(*names, *spec.get("only_listed", []), sep="\n")
     sys.exit()
+if "GPUGATE_MARK_WORK" in os.environ:
+    sys.exit()
 if "GPUGATE_EVIDENCE" in os.environ:
     if evidence := drill.get("evidence", spec.get("evidence")):
         Path(os.environ["GPUGATE_EVIDENCE"]).write_text(json.dumps(evidence))

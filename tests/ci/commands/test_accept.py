@@ -317,7 +317,7 @@ def test_a_waiver_that_the_base_had_is_marked(rig):
     waiver = {"match": "add", "reason": "why", "largest_change": "9%", "expires": "2999-01-01"}
     rig.configure(policy={"waivers": waiver})
     slow_down(rig, 1.08)
-    assert "already had" not in str(rig.check("--against=HEAD", code=0))
+    assert "had this waiver" not in str(rig.check("--against=HEAD", code=0))
     rig.commit()
     slow_down(rig, 1.08**2)
-    assert "already had the waiver of add" in rig.check("--against=HEAD", code=0)["notes"][0]
+    assert "had this waiver too" in rig.check("--against=HEAD", code=0)["rows"]["add"]["reason"]

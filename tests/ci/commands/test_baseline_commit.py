@@ -1,4 +1,4 @@
-"""Where stored numbers leave a row open, the baseline's commit decides it."""
+"""A check against a baseline measures its commit, and takes stored numbers only without one."""
 
 import json
 
@@ -36,8 +36,32 @@ def old_runs(rig):
     return [run["names"] for run in rig.runs() if run["tag"] == "old"]
 
 
-def test_rows_that_stored_numbers_settle_need_no_build(rig):
-    assert rig.check(code=0)["outcomes"] == {"kernel": "same", "copy": "same"}
+def test_the_commit_is_measured_as_against_would_measure_it(rig):
+    verdict = rig.check(code=0)
+    assert verdict["outcomes"] == {"kernel": "same", "copy": "same"}
+    assert verdict["interleaved"]
+    runs = [(run["tag"], run["names"]) for run in rig.runs()]
+    rig.check("--against=HEAD~1", code=0)
+    assert [(run["tag"], run["names"]) for run in rig.runs()] == runs
+
+
+def test_each_row_meets_the_commit_that_it_was_recorded_at(rig):
+    rig.benchmark(ROWS | {"copy": 1e-3}, tag="middle", **HARNESS)
+    rig.commit()
+    rig.run("baseline", "record", "--filter=copy", code=0)
+    rig.benchmark({"kernel": 1e-3, "copy": 1.5e-3, "added": 1e-3}, tag="new", **HARNESS)
+    rig.commit()
+    verdict = rig.check(code=1)
+    assert verdict["outcomes"] == {"kernel": "same", "copy": "slower", "added": "new"} 
+    assert {name for names in old_runs(rig) for name in names} == {"kernel"}
+    assert verdict["false_alarm_budget"] == pytest.approx(0.001)
+    again = rig.run("compare", "baselines", "build/report/results/head", "--format=json", code=1)
+    assert json.loads(again.stdout)["benchmarks"] == verdict["benchmarks"]
+
+
+def test_a_commit_whose_rows_are_not_chosen_is_not_built(rig):
+    rig.run("baseline", "record", "--filter=copy", code=0)
+    assert rig.run("check", "--filter=copy", code=0).stderr.count("building the baseline's") == 1
     assert old_runs(rig) == []
 
 
@@ -50,19 +74,12 @@ def test_a_slower_machine_is_a_note_with_its_figure(rig, machine):
     assert old_runs(rig)[0] == ["kernel", "copy"]
 
 
-def test_a_row_that_only_may_be_slower_meets_the_commit_by_itself(rig):
-    move_to(rig, "card-1", "1", copy=1.005)
-    rig.check(code=0)
-    assert old_runs(rig)[0] == ["copy"]
-
-
 @pytest.mark.parametrize("machine", [("card-1", "1"), ("card-2", "2")])
 def test_slower_code_fails_even_where_a_faster_machine_hides_it(rig, machine):
     move_to(rig, *machine, copy=1 if machine[0] == "card-1" else 0.5)
     rig.benchmark(ROWS | {"copy": 2.03e-3}, **HARNESS)
     verdict = rig.check(code=1)
     assert verdict["rows"]["copy"]["change"] == pytest.approx(0.015, abs=0.001)
-    assert "1 benchmark" in note(verdict, "the code moved")
     again = rig.run("compare", "baselines", "build/report/results/head", "--format=json", code=1)
     assert json.loads(again.stdout)["benchmarks"] == verdict["benchmarks"]
 
@@ -88,7 +105,7 @@ def test_without_the_commit_it_says_what_was_not_judged(rig, hinder, words):
     move_to(rig, "card-2")
     verdict = rig.check(code=0)
     assert words in note(verdict, "2 benchmarks had only stored numbers")
-    assert len(verdict["rows"]["copy"]["head_process_seconds"]) >= 5
+    assert len(verdict["rows"]["copy"]["head_process_seconds"]) == 5
 
 
 def test_a_ci_job_fetches_the_commit_into_a_shallow_clone(rig, tmp_path):
@@ -97,7 +114,7 @@ def test_a_ci_job_fetches_the_commit_into_a_shallow_clone(rig, tmp_path):
     rig.env |= {"GITLAB_CI": "true"}
     move_to(rig, "card-2")
     verdict = json.loads(rig.run("ci", "check", "--format=json", code=0).stdout)
-    assert "2 benchmarks" in note(verdict, "against the baseline's commit")
+    assert verdict["interleaved"]
     assert rig.git("rev-parse", "--is-shallow-repository") == "true"
 
 

@@ -94,7 +94,7 @@ def test_the_worst_row_of_each_kernel_goes_before_more_rows_of_one(rig):
     [
         ({"ncu": "==ERROR== ERR_NVGPUCTRPERM - no"}, {}, "NVreg_RestrictProfilingToAdminUsers=0"),
         ({"ncu": "==ERROR== A resource is in use."}, {}, "ncu failed: A resource is in use."),
-        ({"ncu": "==WARNING== No kernels were profiled."}, {}, "older harness"),
+        ({"ncu": "==WARNING== No kernels were profiled."}, {}, "no timed kernel"),
         ({"ncu": "hang"}, {"GPUGATE_COUNTER_SECONDS": "0.5"}, "GPUGATE_COUNTER_SECONDS=60"),
         ({"launches": {"a": [["add", 1]] * 2, "b": [["add", 1]]}}, {}, "other kernels"),
         ({"launches": {"a": [["add", 1]], "b": [["sum", 1]]}}, {}, "other kernels"),
@@ -143,7 +143,6 @@ def test_a_drill_expects_its_counted_cause_only_where_counters_are_read(rig):
     rig.benchmark(**spec_of(healthy(rows)), drills={"loop": spec_of(rows) | {"line": line}})
     printed = rig.run("drills", "scripted bench.json", "--unchanged=2", code=0).stdout
     assert 'the expected cause, "executed instructions", was named' in printed
-    assert "by chance" not in printed
-    assert len(calls_of(rig)) == 4, "the drill, and the first unchanged run"
+    assert len(calls_of(rig)) == 2, "the two sides of the drill"
     rig.env["GPUGATE_NCU"] = "/no/ncu"
     assert "ncu was not found" in rig.run("drills", "scripted bench.json", code=0).stdout

@@ -45,7 +45,7 @@ def test_a_first_round_past_the_budget_is_announced_with_what_would_shorten_it(r
     rig.configure(processes=6, budget="1ms")
     rig.benchmark(ROWS)
     log = rig.run("run", code=0).stderr
-    assert log.index("a first run") < log.index("will take up to about") < log.index("measuring:")
+    assert log.index("measuring:") < log.index("will take up to about")
     assert all(word in log for word in ("quick", "--filter", "--shard", "--processes 5"))
 
 
@@ -135,7 +135,7 @@ def test_the_baselines_commit_can_be_built_ahead(rig):
     rig.benchmark(ROWS | {"quiet": 2e-3})
     rig.run("check", "--build-only", "--baseline", baseline, code=0)
     rig.env["NO_COMPILER"] = "1"
-    assert "the code moved" in " ".join(rig.check("--no-build", code=1)["notes"])
+    assert rig.check("--no-build", code=1)["interleaved"]
 
 
 def test_a_check_draws_only_its_own_rows_of_the_latest_commits(rig):

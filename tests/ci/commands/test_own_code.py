@@ -1,6 +1,8 @@
 """Each side runs its own code, built as a fresh clone would build it."""
 
+import re
 import shutil
+import subprocess
 
 import pytest
 from measuring_rig import Rig
@@ -97,17 +99,18 @@ def test_another_kind_of_build_starts_afresh_for_another_commit(rig):
         against(rig, code=0)
 
 
-def test_a_new_default_that_the_users_own_cache_overrides_is_broken(rig):
+def test_a_new_default_counts_although_the_users_cache_keeps_the_old_one(rig):
     cmake_commit(rig)
     against(rig, code=0)
     cmake_commit(rig, cost=300)
-    assert "still holds COST=100" in against(rig, "HEAD~1", code=4)["headline"]
-    rig.run("baseline", "record", code=4)
-    (rig.root / "build/cmake/CMakeCache.txt").unlink()
-    against(rig, "HEAD~1", code=1)
+    for _ in range(2):
+        assert "keeps COST:STRING=100" in rig.run("check", "--against=HEAD~1", code=1).stderr
+    against(rig, code=0)
+    assert "COST:STRING=100" in (rig.root / "build/cmake/CMakeCache.txt").read_text()
+    assert list(rig.root.glob("build/cmake/CMakeCache.txt.*")) == []
 
 
-def test_an_option_that_left_the_config_but_not_the_cache_is_broken(rig):
+def test_an_option_that_left_the_config_leaves_the_heads_build(rig):
     cmake_commit(rig)
     config = rig.root / "gpugate.yaml"
     plain = config.read_text()
@@ -115,9 +118,37 @@ def test_an_option_that_left_the_config_but_not_the_cache_is_broken(rig):
     rig.commit()
     against(rig, code=0)
     config.write_text(plain)
-    assert "COST=30" in against(rig, code=4)["headline"]
-    config.write_text(plain.replace("cmake -S", "rm build/cmake/CMakeCache.txt; cmake -S"))
     against(rig, code=1)
+
+
+def test_a_folder_that_the_user_configures_keeps_its_options(rig):
+    cmake_commit(rig)
+    configure = ["cmake", "-S", ".", "-B", "build/cmake", "-DCMAKE_BUILD_TYPE=Release", "-DCOST=7"]
+    subprocess.run(configure, cwd=rig.root, check=True)
+    cmake_commit(rig, cost=300)
+    rig.configure(build="cmake --build build/cmake", benchmarks=["build/cmake/work"])
+    assert "7.000 ns" in rig.run("run", "--processes=1", code=0).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "optimized"),
+    [
+        ("-DCMAKE_BUILD_TYPE=Release", None),
+        ("-DCMAKE_BUILD_TYPE=Debug", "false"),
+        ("-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O2", "true"),
+        ("", "false"),
+    ],
+)
+def test_a_plain_program_gets_its_compiler_and_build_type_from_cmake(rig, options, optimized):
+    lists = CMAKE.format(cost=1, extra=0).replace("work C", "work C CXX")
+    (rig.root / "CMakeLists.txt").write_text(lists)
+    build = f"cmake -S . -B b {options} && cmake --build b"
+    subprocess.run(build, shell=True, cwd=rig.root, check=True)
+    rig.run("run", "b/work", "--processes=1", "--out=out", code=0)
+    context = rig.read_json("out/process-0001-work.json")["context"]
+    assert context.get("optimized") == optimized
+    assert context.get("build_type", "") in options
+    assert re.fullmatch(r"\w+ [\d.]+", context["compiler"])
 
 
 def test_the_base_is_built_again_with_other_flags_or_a_rival_header(rig):

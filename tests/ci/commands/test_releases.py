@@ -75,8 +75,10 @@ def test_its_experiment_gives_its_verdict(run, files, check, base):
     code = CODES[stored["verdict"]]
     again = json.loads(run("compare", base, f"{check}/results/head", "--format=json", code=code))
     assert outcomes(again) == outcomes(stored)
-    for key in ("reference", "reference_kind", "interleaved", "config_changes", "acceptances"):
+    for key in ("reference", "reference_kind", "acceptances"):
         assert again[key] == stored[key]
+    for now, then in zip(again["config_changes"], stored["config_changes"], strict=True):
+        assert then.split()[-1] in now
     changes = {row["name"]: row["change"] for row in stored["benchmarks"]}
     assert {row["name"]: row["change"] for row in again["benchmarks"]} == pytest.approx(changes)
 
@@ -98,7 +100,10 @@ def test_its_baseline_comes_through_a_recording_whole(run, files):
     [file] = (files / "baselines").iterdir()
     shutil.rmtree(files / "gpugate-accepted", ignore_errors=True)
     run("baseline", "record", "--from", file, "--baselines=again")
-    assert_holds(stored_json(files, f"again/{file.name}"), json.loads(file.read_text()))
+    stored = json.loads(file.read_text())
+    for row in stored["runs"][0]["rows"]:
+        row.pop("former_names", None)  # they follow from the name
+    assert_holds(stored_json(files, f"again/{file.name}"), stored)
 
 
 @pytest.mark.parametrize(("release", "verdict"), VERDICTS)
@@ -109,7 +114,8 @@ def test_its_verdict_comes_through_a_merge_whole(run, files, verdict):
     del stored["headline"]
     for one in (stored, merged):
         one["notes"] = [note for note in one["notes"] if "can be accepted" not in note]
-    stored.pop("reasons", None)
+    for derived in ("reasons", "cpu_project"):
+        stored.pop(derived, None)
     assert_holds(merged, stored)
 
 

@@ -55,11 +55,11 @@ def rename_stored_rows(rig, names):
     baseline = json.loads(file.read_text())
     for run in baseline["runs"]:
         kept = [row for row in run["rows"] if row["name"] in names]
-        run["rows"] = [row | {"name": names[row["name"]], "former_names": []} for row in kept]
+        run["rows"] = [row | {"name": names[row["name"]]} for row in kept]
     file.write_text(json.dumps(baseline))
 
 
-def test_baselines_and_patterns_with_numbered_entries_keep_working(rig):
+def test_baselines_with_numbered_entries_keep_working(rig):
     entries = by_script(rig, "pool", "arena")
     rig.configure(benchmarks=entries)
     rig.run("baseline", "record", code=0)
@@ -67,8 +67,6 @@ def test_baselines_and_patterns_with_numbered_entries_keep_working(rig):
     rename_stored_rows(rig, old)
     rig.benchmark({"alloc": 4e-3}, name="arena", **HARNESS)
     assert rig.check(code=1)["outcomes"]["bench arena.json:alloc"] == "slower"
-    rig.configure(benchmarks=entries, policy={"limits": {"match": "bench-2:*", "threshold": "50%"}})
-    assert not any("matches no" in note for note in rig.check(code=0)["notes"])
 
 
 def test_an_argument_named_iterations_keeps_rows_apart_in_reruns_and_old_baselines(rig):

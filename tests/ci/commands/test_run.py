@@ -65,16 +65,16 @@ def test_a_crash_or_hang_names_its_benchmark_and_is_not_repeated(rig, fault, wor
     rig.run("compare", "build/results", "build/results", code=4)
 
 
-def test_a_program_that_cannot_start_is_tried_once(rig):
+def test_a_program_that_cannot_start_is_tried_once_a_side(rig):
     rig.benchmark(ROWS, fails_to_start=True)
     assert "cannot open the data set" in rig.check(code=4)["headline"]
-    assert len(rig.runs()) == 1
+    assert len(rig.runs()) == 2
 
 
 def test_a_program_that_always_crashes_is_given_up(rig):
     rig.benchmark({f"row{n}": "crash" for n in range(20)})
     assert set(rig.check(code=4)["outcomes"].values()) == {"error"}
-    assert len(rig.runs()) == 3
+    assert len(rig.runs()) == 2 * 3
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])

@@ -165,3 +165,18 @@ def test_compare_finds_the_pairs_in_the_results(rig):
     assert [row["low"] for row in again["benchmarks"]] == [
         row["low"] for row in verdict["benchmarks"]
     ]
+
+
+@pytest.mark.parametrize("forced", [False, True])
+def test_rows_that_the_library_shuffles_keep_their_own_samples(rig, forced):
+    flag = "--benchmark_enable_random_interleaving=true"
+    words = f'"$@" {flag}' if forced else f'{flag} "$@"'
+    rig.tool("shuffled", f"exec {rig.gpugate.parent}/turns_bench {words}")
+    options = ["--filter=first|short|plain", "--out=out", "--format=json"]
+    rig.configure(processes=PAIRS, budget=1, policy={"threshold": "5000%"})
+    rig.run("run", *["SIDE=any SHORT_WORK=100 shuffled"] * 2, *options, code=0)
+    for file in rig.root.glob("out/results/*/process-*.json"):
+        rows = json.loads(file.read_text())["benchmarks"]
+        samples = {row["name"][:5]: row["gpugate_samples"] for row in rows if "gpugate_samples" in row}
+        assert set(samples) == {"first", "short"}
+        assert min(samples["first"]) >= 200e-6  # it sleeps

@@ -27,11 +27,20 @@ std::string result_with(std::string_view rows) {
 TEST(RowNames, KeepOnlyThePartsThatTellBenchmarksApart) {
   const auto names = row_names_of(
       {"a/iterations:1/repeats:3", "a/iterations:10/repeats:3", "b/iterations:1", "c", "c"});
-  std::vector<std::string> both;
-  for (const RowName& one : names) {
-    both.push_back(fmt::format("{} {}", one.name, fmt::join(one.former, "")));
-  }
-  EXPECT_THAT(both, ElementsAre("a/iterations:1 a", "a/iterations:10 a", "b ", "c#1 c", "c#2 c"));
+  EXPECT_THAT(names, ElementsAre("a/iterations:1", "a/iterations:10", "b", "c#1", "c#2"));
+}
+
+TEST(RowNames, OfTheFirstReleaseBecomeRenames) {
+  const auto renames =
+      renames_from_old_spellings({"a", "j/Key/Type=x", "kept", "gone"}, {{"a/iterations:1", 1},
+                                                                         {"a/iterations:10", 3},
+                                                                         {"a/iterations:5", 2},
+                                                                         {"j/Key Type=x", 1},
+                                                                         {"kept", 1},
+                                                                         {"kept#2", 1}});
+  EXPECT_EQ(name_after_renames("a", renames), "a/iterations:5");
+  EXPECT_EQ(name_after_renames("j/Key/Type=x", renames), "j/Key Type=x");
+  EXPECT_EQ(renames.size(), 2);
 }
 
 TEST(RowNames, TellBenchmarksOfOneNameFromRepetitions) {
@@ -48,7 +57,7 @@ TEST(RowNames, GainTheirProgramWhereSeveralHaveThem) {
                                  {.program = "b", .rows = {{.name = "base"}}}};
   separate_programs(processes);
   EXPECT_THAT(rows_named_in(processes[0]), ElementsAre("a:base", "own"));
-  EXPECT_THAT(processes[1].rows[0].former_names, ElementsAre("base"));
+  EXPECT_THAT(rows_named_in(processes[1]), ElementsAre("b:base"));
 }
 
 TEST(RowNames, MayEndLikeAnAggregate) {
@@ -87,7 +96,6 @@ TEST(NvBenchNames, FollowTheAxesAndKeepRoundedValuesApart) {
       "x");
   EXPECT_THAT(rows_named_in(process),
               ElementsAre("j/Key Type=a b/Ratio=0.500001", "j/Key Type=a b/Ratio=0.500002"));
-  EXPECT_THAT(process.rows[0].former_names, ElementsAre("j/Key/Type=a b/Ratio=0.5"));
 }
 
 TEST(NvBenchCsv, IsRefusedWithTheFlagToUse) {

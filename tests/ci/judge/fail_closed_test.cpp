@@ -114,7 +114,6 @@ TEST(Stalls, InHalfTheProcessesDoNotPass) {
 TEST(Namesakes, ThatGainAMemberDoNotPass) {
   Sides sides = Runner().interleaved({{.name = "k#1"}, {.name = "k#2"}},
                                      {{.name = "k#1"}, {.name = "k#2"}, {.name = "k#3"}});
-  sides.base.processes[0].rows[0].former_names = {"k"};
   EXPECT_THAT(render::headline_of(judge(sides.base, sides.head, {})),
               HasSubstr("called k has changed"));
 }

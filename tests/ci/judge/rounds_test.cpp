@@ -175,7 +175,8 @@ TEST(Rounds, PassAnUnchangedGpuSuiteAgainstEveryReference) {
     EXPECT_THAT(render::headline_of(gate.check()), HasSubstr("Nothing is slower"));
     EXPECT_THAT(render::headline_of(gate.check(base)), HasSubstr("Nothing is slower"));
     gate.runner.move_to_another_host(1.012);
-    EXPECT_THAT(render::headline_of(gate.check(base)), HasSubstr("Nothing is slower"));
+    EXPECT_NE(gate.check(base).verdict, Outcome::regression);
+    EXPECT_EQ(gate.requests.size(), 1);
   }
 }
 

@@ -43,10 +43,10 @@ TEST(ExactFilter, TakesItsNamesAndNoOthers) {
   }
 }
 
-TEST(ShortestFilter, TakesTheWantedNamesAndNoOtherThatItKnows) {
+TEST(ExactFilter, TakesTheWantedNamesOfAFamilyAndNoOthers) {
   std::mt19937 random(1);
   const std::vector<std::string> letters{"a", "b", "1", "-", ".", "[", "]", "\\",
-                                         "(", "|", "^", "$", "{", " ", "é", "è"};
+                                         "(", "|", "^", "$", "/", " ", "é", "è"};
   for (int trial = 0; trial < 500; ++trial) {
     std::set<std::string> names;
     while (names.size() < 12) {
@@ -59,7 +59,7 @@ TEST(ShortestFilter, TakesTheWantedNamesAndNoOtherThatItKnows) {
     const std::vector all(names.begin(), names.end());
     std::vector<std::string> wanted;
     std::ranges::sample(all, std::back_inserter(wanted), 1 + trial % 12, random);
-    const std::string text = shortest_filter(wanted, all, "control/");
+    const std::string text = exact_filter(wanted);
     const NameFilter filter(text, "");
     for (const std::string& name : all) {
       ASSERT_EQ(filter.takes(name), std::ranges::count(wanted, name) > 0) << text << ' ' << name;
@@ -67,22 +67,15 @@ TEST(ShortestFilter, TakesTheWantedNamesAndNoOtherThatItKnows) {
   }
 }
 
-TEST(ShortestFilter, IsNegativeWhereThatIsShorterAndSparesTheControl) {
-  const std::vector<std::string> all{"add/1", "add/2", "b/x", "(", ")", "copy/1"};
-  const std::string text = shortest_filter({all.begin(), all.end() - 1}, all, "control/");
-  EXPECT_EQ(text, "-^cop");
-}
-
-TEST(ShortestFilter, HoldsHalfOfFiveThousandLongNamesInAFewBytesEach) {
-  std::vector<std::string> all;
+TEST(ExactFilter, HoldsHalfOfFiveThousandLongNamesInAFewBytesEach) {
   std::vector<std::string> half;
   for (int number = 0; number < 5000; ++number) {
-    all.push_back(std::string(150, 'x') + '/' + std::to_string(number) + "/manual_time");
-    if (is_in_shard(all.back(), {1, 2})) {
-      half.push_back(all.back());
+    const std::string name = std::string(150, 'x') + '/' + std::to_string(number) + "/manual_time";
+    if (is_in_shard(name, {1, 2})) {
+      half.push_back(name);
     }
   }
-  EXPECT_LT(shortest_filter(half, all, "control/").size(), 3 * half.size());
+  EXPECT_LT(exact_filter(half).size(), 7 * half.size());
 }
 
 TEST(Shards, HoldEveryNameOnceAndAreAboutEven) {

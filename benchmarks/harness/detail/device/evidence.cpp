@@ -18,7 +18,7 @@ tracing::Recorder& recorder() {
 
 }  // namespace
 
-bool evidence_is_wanted() { return !evidence_file().empty(); }
+bool evidence_is_wanted() { return !evidence_file().empty() || only_marks_work(); }
 
 void record_evidence(const std::string& name, const std::function<void()>& work) {
   if (only_marks_work()) {

@@ -6,7 +6,7 @@
 namespace gpugate::harness {
 
 // With GPUGATE_EVIDENCE=FILE, each benchmark is traced once instead of timed. With
-// GPUGATE_MARK_WORK=1 as well, that one run is marked for a profiler, and no file is written.
+// GPUGATE_MARK_WORK=1, that one run is marked for a profiler, and no file is written.
 bool evidence_is_wanted();
 void record_evidence(const std::string& name, const std::function<void()>& work);
 // Does nothing unless evidence is wanted.

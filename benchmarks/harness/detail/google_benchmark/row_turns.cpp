@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <iostream>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,12 @@ namespace {
 
 bool in_harness_row = false;
 
+// These end their turns themselves.
+std::set<std::string>& harness_rows() {
+  static std::set<std::string> names;
+  return names;
+}
+
 // Google Benchmark 1.8 replaced `error_message` with `skip_message`.
 template <typename Run>
 std::string message_in(const Run& run) {
@@ -26,20 +33,20 @@ std::string message_in(const Run& run) {
   }
 }
 
-// The library reports a row once it has run, and that is the only sign of where one row ends.
+// The library reports a row once it has run, and that is the only sign of where a plain row ends.
 class RowEnds final : public benchmark::ConsoleReporter {
  public:
   RowEnds() : ConsoleReporter(OO_None) {}
 
   void ReportRuns(const std::vector<Run>& runs) override {
     ConsoleReporter::ReportRuns(runs);
-    if (runs.empty() || runs.front().benchmark_name().starts_with("gpugate/control")) {
+    if (runs.empty() || harness_rows().contains(runs.front().run_name.str())) {
       return;
     }
     // A row's aggregates come in a call of their own.
     const std::pair row(runs.front().family_index, runs.front().per_family_instance_index);
     if (std::exchange(last_, row) != row) {
-      end_row(message_in(runs.front()));
+      end_row(runs.front().run_name.str(), message_in(runs.front()));
     }
   }
 
@@ -53,9 +60,18 @@ HarnessRow::HarnessRow() { in_harness_row = true; }
 
 HarnessRow::~HarnessRow() { in_harness_row = false; }
 
+void end_harness_row(const std::string& name, const std::string& failure) {
+  const std::string listed =
+      name + "/iterations:1/repeats:" + std::to_string(repetitions) + "/manual_time";
+  harness_rows().insert(listed);
+  if (!name.starts_with("gpugate/control")) {  // which is measured before the first turn
+    end_row(listed, failure);
+  }
+}
+
 std::size_t run_rows(const std::string& filter) {
-  if (environment(turns_variable) == "list") {
-    std::cout << "gpugate/control/turns/1" << std::endl;
+  if (environment(protocol::turns_variable) == "list") {
+    std::cout << protocol::turns_mark << std::endl;
   }
   if (!begin_rows()) {
     return benchmark::RunSpecifiedBenchmarks(filter);

@@ -43,12 +43,13 @@ void add_row(const std::string& name, std::function<Measurement()> measure) {
     Measurement measurement;
     std::size_t calls = 0;
   };
-  const auto row = [measure = std::move(measure),
+  const auto row = [name, measure = std::move(measure),
                     progress = std::make_shared<Progress>()](benchmark::State& state) {
     const HarnessRow reporting;
     const std::size_t repetition = progress->calls++ % repetitions;
     if (repetition == 0) {
       progress->measurement = measure();
+      end_harness_row(name, progress->measurement.failure);
     }
     report(state, progress->measurement, repetition);
   };

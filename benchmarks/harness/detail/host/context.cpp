@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "detail/host/cpu_name.hpp"
+#include "protocol/machine.hpp"
 
 namespace gpugate::harness {
 
@@ -16,7 +16,7 @@ Context host_context(const Build& build) {
   return {
       {"gpugate_harness", "1"},
       {"gpu", "none"},
-      {"cpu", cpu_name()},
+      {"cpu", protocol::cpu_name()},
       {"compiler", (nvcc.empty() ? "" : "nvcc " + nvcc + ", ") + build.host_compiler},
       {"build_type", build.type},
       {"optimized", build.optimized ? "true" : "false"},

@@ -1,21 +1,12 @@
-#include "detail/host/sampling.hpp"
-
 #include <algorithm>
 #include <cstddef>
-#include <numeric>
-#include <span>
 
+#include "detail/host/sampling.hpp"
 #include "detail/host/turns.hpp"
+#include "protocol/middle_mean.hpp"
 
 namespace gpugate::harness {
 namespace {
-
-Seconds middle_mean(std::span<Seconds> times) {
-  std::ranges::sort(times);
-  const std::size_t cut = (times.size() + 1) / 4;
-  const auto middle = times.subspan(cut, times.size() - 2 * cut);
-  return std::accumulate(middle.begin(), middle.end(), Seconds{}) / middle.size();
-}
 
 std::vector<Sample> sample_in_turns(const std::function<Sample()>& take, bool rewarm) {
   std::vector<Sample> taken;
@@ -37,15 +28,14 @@ int samples_per_repetition(Seconds cost_of_one) {
 
 Samples reduce_to_repetitions(const std::vector<Sample>& taken) {
   Samples samples;
-  std::vector<Seconds> times;
+  std::vector<double> times;
   for (const Sample& sample : taken) {
     ++(sample.throttled ? samples.throttled : samples.at_full_clock);
-    times.push_back(sample.time);
+    times.push_back(sample.time.count());
   }
-  const std::size_t share = times.size() / repetitions;
-  for (std::size_t repetition = 0; repetition < repetitions; ++repetition) {
-    samples.repetition_times.push_back(
-        middle_mean(std::span(times).subspan(repetition * share, share)));
+  const auto share = static_cast<std::ptrdiff_t>(times.size() / repetitions);
+  for (auto first = times.begin(); samples.repetition_times.size() < repetitions; first += share) {
+    samples.repetition_times.emplace_back(protocol::middle_mean({first, first + share}));
   }
   return samples;
 }

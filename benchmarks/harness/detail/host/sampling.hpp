@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "gpugate/harness/bench.hpp"
+#include "protocol/turns.hpp"
 
 namespace gpugate::harness {
 
 using Seconds = std::chrono::duration<double>;
 
-inline constexpr int repetitions = 5;
+using protocol::repetitions;
 
 struct Sample {
   Seconds time{};

@@ -2,7 +2,6 @@
 
 #include <sched.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <iomanip>
@@ -14,6 +13,9 @@
 
 namespace gpugate::harness {
 namespace {
+
+using Kind = protocol::Request::Kind;
+using protocol::turns_variable;
 
 struct TurnState {
   std::ofstream requests;
@@ -30,13 +32,13 @@ TurnState& turn_state() {
 // Cores differ in their neighbours and in their distance from memory and the card, so both sides of
 // a pair start each turn on the same one. The thread is moved and not bound, which leaves work with
 // threads of its own the whole machine.
-void move_to_core(unsigned seat) {
+void move_to_core(unsigned choice) {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
     return;
   }
   int core = -1;
-  for (unsigned left = seat % CPU_COUNT(&allowed) + 1; left > 0;) {
+  for (unsigned left = choice % CPU_COUNT(&allowed) + 1; left > 0;) {
     ++core;
     left -= CPU_ISSET(core, &allowed) ? 1 : 0;
   }
@@ -50,16 +52,16 @@ void move_to_core(unsigned seat) {
 }
 
 // Returns the gate's answer: the number of its processes to go on, or 0 for no more samples.
-int ask(const std::string& request) {
+int ask(protocol::Request request) {
   TurnState& state = turn_state();
-  int answer = 0;
-  unsigned seat = 0;
-  if (!(state.requests << request << std::endl) || !(state.answers >> answer >> seat)) {
+  protocol::Answer answer;
+  if (!(state.requests << line_of(std::move(request)) << std::flush) ||
+      !(state.answers >> answer)) {
     std::cerr << "the gate that this process takes turns for is gone\n";
     std::_Exit(1);
   }
-  move_to_core(seat);
-  return answer;
+  move_to_core(answer.core);
+  return answer.processes;
 }
 
 }  // namespace
@@ -70,7 +72,7 @@ void join_turns() {
     unsetenv(turns_variable);  // a program that this one starts has no turn of its own
     turn_state().requests.open(pipes + ".requests");
     turn_state().answers.open(pipes + ".answers");
-    turn_state().processes = ask("ready");
+    turn_state().processes = ask({Kind::ready});
   }
 }
 
@@ -79,10 +81,10 @@ int sibling_processes() { return turn_state().processes - 1; }
 bool samples_in_turns() { return turn_state().in_rows; }
 
 bool await_sample(Seconds last_sample) {
-  std::ostringstream request;
-  request.imbue(std::locale::classic());
-  request << "sample " << std::setprecision(9) << last_sample.count();
-  return ask(request.str()) > 0;
+  std::ostringstream seconds;
+  seconds.imbue(std::locale::classic());
+  seconds << std::setprecision(9) << last_sample.count();
+  return ask({.kind = Kind::sample, .detail = seconds.str()}) > 0;
 }
 
 bool begin_rows() {
@@ -92,21 +94,19 @@ bool begin_rows() {
 
 void await_run() {
   if (turn_state().in_rows) {
-    ask("run");
+    ask({Kind::run});
   }
 }
 
-void end_row(std::string failure) {
+void end_row(std::string row, std::string failure) {
   if (turn_state().in_rows) {
-    failure.resize(std::min<std::size_t>(failure.size(), 1000));
-    std::ranges::replace(failure, '\n', ' ');
-    ask("done " + failure);
+    ask({Kind::done, std::move(row), std::move(failure)});
   }
 }
 
 void end_rows() {
   if (std::exchange(turn_state().in_rows, false)) {
-    ask("end");
+    ask({Kind::end});
     turn_state().requests.close();
   }
 }

@@ -6,11 +6,9 @@
 
 // Taking turns with other processes on one card, where the gate asks for it in GPUGATE_TURNS. From
 // `join_turns` on, this process runs only between the gate's answer and its own next request.
-// Without the gate, no call here waits. docs/harness.md has the protocol.
+// Without the gate, no call here waits. protocol/turns.hpp has the protocol.
 
 namespace gpugate::harness {
-
-inline constexpr const char* turns_variable = "GPUGATE_TURNS";
 
 // Says that this process has started, and waits for its first turn.
 void join_turns();
@@ -31,7 +29,7 @@ bool begin_rows();
 void await_run();
 
 // Gives up the turn after a row. `failure` says why it has no time, if it has none.
-void end_row(std::string failure);
+void end_row(std::string row, std::string failure);
 
 // Gives up the last turn.
 void end_rows();

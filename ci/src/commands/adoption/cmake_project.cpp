@@ -10,6 +10,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
+#include "workspace/cmake.hpp"
 
 namespace gpugate::commands {
 namespace {
@@ -37,16 +38,8 @@ bool is_in_dependency(const std::string& build_folder) {
   return ("/" + build_folder).find("/_deps/") != std::string::npos;
 }
 
-const json& release_configuration(const json& model) {
-  const auto& all = model.at("configurations");
-  const auto release =
-      std::ranges::find_if(all, [](const json& one) { return one.value("name", "") == "Release"; });
-  return release == all.end() ? all.at(0) : *release;
-}
-
-void read_targets(const std::filesystem::path& replies, const json& model, CMakeProject& project) {
-  for (const auto& entry : release_configuration(model).at("targets")) {
-    const auto target = formats::read_json(replies / entry.at("jsonFile").get<std::string>());
+void read_targets(const workspace::CMakeReply& reply, CMakeProject& project) {
+  for (const json& target : reply.targets()) {
     const auto name = target.value("name", "");
     if (is_in_dependency(target.at("paths").value("build", ""))) {
       project.builds_gpugate |= name == "gpugate";
@@ -95,10 +88,11 @@ bool has_ctest_tests(const std::filesystem::path& build) {
 }
 
 // ctest sees only the folders under an `enable_testing()`, which need not be at the top.
-std::vector<std::string> test_folders(const std::filesystem::path& build, const json& model) {
+std::vector<std::string> test_folders(const std::filesystem::path& build,
+                                      const json& configuration) {
   std::vector<std::string> folders;
   std::vector<bool> is_covered;
-  for (const auto& directory : release_configuration(model).at("directories")) {
+  for (const auto& directory : configuration.at("directories")) {
     const auto folder = directory.value("build", ".");
     const auto parent = directory.value("parentIndex", is_covered.size());
     const bool inherited = parent < is_covered.size() && is_covered[parent];
@@ -113,25 +107,12 @@ std::vector<std::string> test_folders(const std::filesystem::path& build, const 
   return folders;
 }
 
-// CMake names its index files so that the newest comes last.
-std::filesystem::path newest_index(const std::filesystem::path& replies) {
-  std::filesystem::path newest;
-  for (const auto& file : list_folder(replies)) {
-    if (file.filename().string().starts_with("index-")) {
-      newest = std::max(newest, file);
-    }
-  }
-  return newest;
-}
-
 }  // namespace
 
 CMakeProject inspect_cmake_project(const std::filesystem::path& root,
                                    const std::filesystem::path& build,
                                    const std::vector<std::string>& configure) {
-  const auto api = build / ".cmake/api/v1";
-  write_file(api / "query/client-gpugate/codemodel-v2", "");
-  write_file(api / "query/client-gpugate/cmakeFiles-v1", "");
+  workspace::ask_cmake(build);
   const auto configured =
       run_command({.argv = configure, .cwd = root.string(), .output = ChildOutput::merged});
   if (!configured.ok()) {
@@ -141,22 +122,16 @@ CMakeProject inspect_cmake_project(const std::filesystem::path& root,
         root.string(), describe_ending(configured), configured.out));
   }
 
-  const auto replies = api / "reply";
   CMakeProject project;
   try {
-    const auto index = formats::read_json(newest_index(replies));
-    const auto reply = [&](const char* query) {
-      const auto& answer = index.at("reply").at("client-gpugate").at(query);
-      return formats::read_json(replies / answer.at("jsonFile").get<std::string>());
-    };
-    project.is_multi_config = index.at("cmake").at("generator").value("multiConfig", false);
-    const auto model = reply("codemodel-v2");
-    read_targets(replies, model, project);
-    project.test_folders = test_folders(build, model);
-    read_scripts(root, reply("cmakeFiles-v1"), project);
+    const workspace::CMakeReply reply(build);
+    project.is_multi_config = reply.is_multi_config();
+    read_targets(reply, project);
+    project.test_folders = test_folders(build, reply.configuration());
+    read_scripts(root, reply.object("cmakeFiles-v1"), project);
   } catch (const json::exception& error) {
     throw InputError(
-        fmt::format("{}: CMake's reply is not as expected ({})", replies.string(), error.what()));
+        fmt::format("{}: CMake's reply is not as expected ({})", build.string(), error.what()));
   }
   return project;
 }

@@ -79,8 +79,9 @@ class Bisection {
           fmt::format("{} is not an ancestor of {}; give the older, faster commit first",
                       options.good, options.bad));
     }
-    project_.plan.scope.renames = project_.plan.known.policy.renames =
-        renames_since(project_.config, good_, bad_);
+    project_.plan.scope.renames = project_.config.policy.renames =
+        project_.plan.references.front().experiment.policy.renames =
+            renames_since(project_.config, good_, bad_);
     const auto& root = project_.config.root;
     accepted_ = formats::read_acceptances(root);
     const std::set<std::string> before = acceptances_at(good_, accepted_, root);
@@ -99,10 +100,11 @@ class Bisection {
                              title_of(good.side.programs.empty() ? good_ : bad_), bad.problem))});
     }
     measure::Plan& plan = project_.plan;
-    plan.base = good.side;
+    measure::Reference& reference = plan.references.front();
+    reference.base = good.side;
     plan.head = bad.side;
-    plan.known.reference_kind = ReferenceKind::commit;
-    plan.known.reference = plain("commit " + short_commit(good_));
+    reference.experiment.reference_kind = ReferenceKind::commit;
+    reference.experiment.reference = plain("commit " + short_commit(good_));
     const Verdict ends = explained_verdict(measure::measure(plan));
     // The clearest slowdown is the quickest to follow.
     const auto target = std::ranges::max_element(ends.benchmarks, {}, [](const RowVerdict& row) {
@@ -135,8 +137,7 @@ class Bisection {
 
   // They excuse nothing here: an accepted slowdown still has a first commit.
   void name_acceptances() const {
-    const judge::AcceptedRows rows(accepted_, project_.plan.known.policy, {target_.benchmark()},
-                                   "");
+    const judge::AcceptedRows rows(accepted_, project_.config.policy, {target_.benchmark()}, "");
     for (const judge::Grant& grant : rows.of(target_)) {
       const Acceptance& one = *grant.acceptance;
       std::cout << printable(render::text_of(judge::note_on(one))) << '\n';
@@ -181,10 +182,10 @@ class Bisection {
     plan.scope.filter = measure::exact_filter(
         {target_.benchmark(), name_after_renames(target_.benchmark(), plan.scope.renames)});
     plan.scope.follows_renames = true;
-    plan.known.policy.false_alarm_budget = risk_of_a_wrong_turn;
+    plan.references.front().experiment.policy.false_alarm_budget = risk_of_a_wrong_turn;
     plan.next_step = judge::until_placed(final_name(target_), *target_.change);
     plan.read_code = nullptr;
-    const Verdict verdict = judge::judge(measure::measure(plan));
+    const Verdict verdict = judge::judge(measure::measure(plan).front());
     const auto row = std::ranges::find(verdict.benchmarks, final_name(target_), final_name);
     if (row == verdict.benchmarks.end() || row->verdict == RowOutcome::missing) {
       return {"skip", "it lacks the benchmark"};

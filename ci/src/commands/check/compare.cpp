@@ -13,6 +13,7 @@
 #include "commands/store/acceptances.hpp"
 #include "formats/config/config.hpp"
 #include "formats/results/results.hpp"
+#include "formats/results/row_names.hpp"
 #include "formats/stored/acceptance_file.hpp"
 #include "formats/stored/baseline_file.hpp"
 #include "formats/stored/experiment_file.hpp"
@@ -20,6 +21,7 @@
 #include "judge/judge.hpp"
 #include "measure/suite/selection.hpp"
 #include "measure/suite/suite.hpp"
+#include "model/statistics.hpp"
 #include "render/text/text.hpp"
 #include "support/git.hpp"
 #include "support/time.hpp"
@@ -35,7 +37,7 @@ bool is_baseline_folder(const std::filesystem::path& path) {
   return !files.empty() && std::ranges::all_of(files, formats::is_stored_file);
 }
 
-Experiment read_experiment(const CompareOptions& options) {
+Experiments read_experiments(const CompareOptions& options) {
   // Reading takes most of the time on large suites, and the two sides share nothing.
   std::future<Side> head = std::async(std::launch::async, formats::read_side, options.head);
   Experiment experiment{.reference = plain("nothing"), .day = current_day()};
@@ -54,8 +56,13 @@ Experiment read_experiment(const CompareOptions& options) {
     }
   }
   experiment.no_gpu_checked = machine_of(experiment.head.processes).gpu == no_gpu;
-  formats::restore_experiment(experiment, options.head);
-  return experiment;
+  experiment.policy.renames = formats::renames_from_old_spellings(row_names_in(experiment.base),
+                                                                  typical_seconds(experiment.head));
+  Experiments stored = formats::restore_experiments(experiment, options.head);
+  if (stored.empty()) {
+    stored.push_back(std::move(experiment));
+  }
+  return stored;
 }
 
 }  // namespace
@@ -71,26 +78,34 @@ int run_compare(const CompareOptions& options) {
   const measure::NameFilter filter{options.filter, "--filter"};
   const auto config =
       options.config.empty() ? std::nullopt : std::optional(formats::read_config(options.config));
-  Experiment experiment = read_experiment(options);
-  if (config) {
-    experiment.policy = config->policy;
-    experiment.day = current_day();
-    set_acceptances(
-        experiment, formats::read_acceptances(config->root), config->root,
-        options.base_commit.empty() ? "" : resolve_commit(config->root, options.base_commit));
-  }
-  if (experiment.how_to_accept.empty()) {
-    experiment.how_to_accept = how_to_accept_results(options.config, options.out);
-  }
-  if (!options.filter.empty()) {
-    measure::leave_out_others(experiment,
-                              [&](const std::string& name) { return filter.takes(name); });
-    if (std::ranges::includes(experiment.left_out, row_names_in(experiment.head)) &&
-        std::ranges::includes(experiment.left_out, row_names_in(experiment.base))) {
-      experiment.failures.push_back(measure::no_match_for(options.filter));
+  Experiments experiments = read_experiments(options);
+  bool takes_a_row = options.filter.empty();
+  for (Experiment& experiment : experiments) {
+    if (config) {
+      // The renames that no config lists map names of an earlier release.
+      std::vector<Rename> renames = std::exchange(experiment.policy, config->policy).renames;
+      std::erase_if(renames, [](const Rename& one) { return !one.from.origin.empty(); });
+      experiment.policy.renames.insert(experiment.policy.renames.begin(), renames.begin(),
+                                       renames.end());
+      experiment.day = current_day();
+      set_acceptances(
+          experiment, formats::read_acceptances(config->root), config->root,
+          options.base_commit.empty() ? "" : resolve_commit(config->root, options.base_commit));
+    }
+    if (experiment.how_to_accept.empty()) {
+      experiment.how_to_accept = how_to_accept_results(options.config, options.out);
+    }
+    if (!options.filter.empty()) {
+      measure::leave_out_others(experiment,
+                                [&](const std::string& name) { return filter.takes(name); });
+      takes_a_row |= !std::ranges::includes(experiment.left_out, row_names_in(experiment.head)) ||
+                     !std::ranges::includes(experiment.left_out, row_names_in(experiment.base));
     }
   }
-  return publish(explained_verdict(experiment), std::nullopt, options.out, options.format);
+  if (!takes_a_row) {
+    experiments.front().failures.push_back(measure::no_match_for(options.filter));
+  }
+  return publish(explained_verdict(experiments), std::nullopt, options.out, options.format);
 }
 
 int run_merge(const MergeOptions& options) {

@@ -18,6 +18,7 @@
 #include "measure/machine/host.hpp"
 #include "measure/measure.hpp"
 #include "render/files/documents.hpp"
+#include "render/render.hpp"
 #include "render/wording/reason_text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -28,7 +29,64 @@
 namespace gpugate::commands {
 namespace {
 
+// A fault that a program switches on where GPUGATE_DRILL holds its name.
+struct Drill {
+  std::string name;  // with its argument, if it was given one: "extra_work:0.03"
+  Outcome expected = Outcome::regression;
+  std::string filter;  // of the rows that it touches
+  std::string cause;   // text that a named cause must contain; may be empty
+  std::string description;
+  std::string counted_cause;  // takes the place of `cause` where hardware counters were read
+};
+
 constexpr const char* drill_variable = "GPUGATE_DRILL";
+
+// The output of --list-drills has a drill's fields, with tabs between; the last is optional.
+std::vector<Drill> parse_drills(const std::string& text, const std::string& program) {
+  std::vector<Drill> drills;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find('\t') == std::string::npos) {
+      continue;
+    }
+    Drill& drill = drills.emplace_back();
+    std::string expected;
+    std::istringstream fields(line);
+    for (auto* field : {&drill.name, &expected, &drill.filter, &drill.cause, &drill.description,
+                        &drill.counted_cause}) {
+      std::getline(fields, *field, '\t');
+    }
+    const auto outcome = value_named<Outcome>(expected);
+    if (drill.name.empty() || !outcome) {
+      throw InputError(
+          fmt::format("{} --list-drills: \"{}\" does not start with a name and a verdict", program,
+                      printable(line)));
+    }
+    drill.expected = *outcome;
+  }
+  if (drills.empty()) {
+    throw InputError(fmt::format("{} lists no drill under --list-drills", program));
+  }
+  return drills;
+}
+
+std::vector<Drill> choose_drills(const std::vector<Drill>& drills,
+                                 const std::vector<std::string>& wanted) {
+  const auto bare = [](const std::string& name) { return name.substr(0, name.find(':')); };
+  std::vector<Drill> chosen;
+  for (const auto& name : wanted) {
+    const auto found = std::ranges::find_if(
+        drills, [&](const Drill& drill) { return bare(drill.name) == bare(name); });
+    if (found == drills.end()) {
+      std::vector<std::string> names;
+      std::ranges::transform(drills, std::back_inserter(names), &Drill::name);
+      throw InputError(fmt::format("--only: there is no drill \"{}\"; there are {}", name,
+                                   list_text(names, names.size())));
+    }
+    chosen.emplace_back(*found).name = name;
+  }
+  return wanted.empty() ? drills : chosen;
+}
 
 std::string default_drill_program(const formats::Config& config) {
   const auto folder = config.root / "build/bin";
@@ -76,29 +134,6 @@ std::vector<std::string> causes_in(const Verdict& verdict) {
   return causes;
 }
 
-std::string row_lines(const Verdict& verdict) {
-  std::string text;
-  const auto worst = std::ranges::max_element(verdict.benchmarks, {}, &RowVerdict::change);
-  for (const auto& row : verdict.benchmarks) {
-    if (!blocks(row.verdict) && (&row != &*worst || !row.change)) {
-      continue;
-    }
-    text += fmt::format("    {} {}", printable(row.name), to_string(row.verdict));
-    if (row.change && row.low && row.high) {
-      text += fmt::format(" {} ({} to {})", change_text(*row.change), change_text(*row.low),
-                          change_text(*row.high));
-    }
-    const bool needs_reason = row.verdict != RowOutcome::slower && !row.reason.empty();
-    text += needs_reason ? fmt::format(": {}\n", printable(render::text_of(row.reason))) : "\n";
-  }
-  for (const auto* sentences : {&verdict.failures, &verdict.doubts}) {
-    for (const auto& sentence : *sentences) {
-      text += fmt::format("    {}\n", printable(render::text_of(sentence)));
-    }
-  }
-  return text;
-}
-
 // Prints how the drill went: `pass` where it went as it should, `inconclusive` where it was
 // skipped.
 Outcome report_drill(const Drill& drill, const Experiment& experiment, const Verdict& verdict,
@@ -134,40 +169,16 @@ Outcome report_drill(const Drill& drill, const Experiment& experiment, const Ver
                            right_verdict ? ""
                            : is_fair     ? fmt::format(", not {},", to_string(drill.expected))
                                          : ", but not by the fault,",
-                           spent.count())
-            << row_lines(verdict);
-  for (const auto& cause : causes) {
-    std::cout << fmt::format("    cause: {}\n", printable(cause));
-  }
+                           spent.count());
   if (!expected_cause.empty()) {
     std::cout << fmt::format("    the expected cause, \"{}\", was {}\n", printable(expected_cause),
                              right_cause ? "named" : "NOT named");
   }
-  const bool needs_notes = !right_verdict || !right_cause || (has_counted_cause && !was_counted);
-  for (const auto& note : needs_notes ? verdict.notes : Reasons{}) {
-    std::cout << fmt::format("    note: {}\n", printable(render::text_of(note)));
+  if (!healthy || !right_verdict || !right_cause) {
+    std::cout << render::render(verdict, "brief") << '\n';
   }
   std::cout.flush();
   return right_verdict && right_cause ? Outcome::pass : Outcome::regression;
-}
-
-std::vector<SlowerRow> every_traced_row(const Experiment& experiment) {
-  std::vector<SlowerRow> rows;
-  for (const auto& [name, trace] : experiment.head.evidence.traces) {
-    rows.push_back({name, name});
-  }
-  return rows;
-}
-
-// Causes are named only for slower rows, so a quiet run would hide evidence that differs by chance.
-void warn_of_unsteady_evidence(const Experiment& experiment, Verdict as_if_slower) {
-  for (auto& row : as_if_slower.benchmarks) {
-    row.verdict = RowOutcome::slower;
-  }
-  explain::explain(as_if_slower, experiment.base, experiment.head);
-  for (const auto& cause : causes_in(as_if_slower)) {
-    std::cout << fmt::format("    warning: the evidence differs by chance: {}\n", printable(cause));
-  }
 }
 
 Outcome run_drill(measure::Plan plan, workspace::Program program, const Drill& drill,
@@ -176,77 +187,30 @@ Outcome run_drill(measure::Plan plan, workspace::Program program, const Drill& d
   std::string folder_name = drill.name;
   std::ranges::replace(folder_name, '/', '-');
   std::ranges::replace(folder_name, ':', '-');
-  const auto kept = [&](const char* part) { return out.empty() ? out : out / folder_name / part; };
+  measure::Reference& reference = plan.references.front();
+  if (!out.empty()) {
+    reference.keep_results_in(out / folder_name / "results");
+  }
   program.quick = drill.filter;
   program.origin = "drill " + drill.name;
-  plan.base = {"healthy", {}, {program}, kept("results/base")};
+  reference.base = {"healthy", {}, {program}};
   if (has_fault) {
     program.env[drill_variable] = drill.name;
   }
-  plan.head = {drill.name, {}, {program}, kept("results/head")};
+  plan.head = {drill.name, {}, {program}};
   announce(
       fmt::format("{}{}{}", drill.name, drill.description.empty() ? "" : ": ", drill.description));
-  const Experiment experiment = measure::measure(plan);
-  const Verdict verdict = explained_verdict(experiment);
+  const Experiments experiments = measure::measure(plan);
+  const Verdict verdict = explained_verdict(experiments);
   if (!out.empty()) {
-    formats::write_experiment(kept("results"), experiment);
-    write_file(kept("verdict.json"), render::verdict_json(verdict));
+    formats::write_experiments(out / folder_name / "results", experiments);
+    write_file(out / folder_name / "verdict.json", render::render(verdict, "json"));
   }
-  const Outcome outcome =
-      report_drill(drill, experiment, verdict, std::chrono::steady_clock::now() - started);
-  if (!has_fault) {
-    warn_of_unsteady_evidence(experiment, verdict);
-  }
-  return outcome;
+  return report_drill(drill, experiments.front(), verdict,
+                      std::chrono::steady_clock::now() - started);
 }
 
 }  // namespace
-
-std::vector<Drill> parse_drills(const std::string& text, const std::string& program) {
-  std::vector<Drill> drills;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.find('\t') == std::string::npos) {
-      continue;
-    }
-    Drill& drill = drills.emplace_back();
-    std::string expected;
-    std::istringstream fields(line);
-    for (auto* field : {&drill.name, &expected, &drill.filter, &drill.cause, &drill.description,
-                        &drill.counted_cause}) {
-      std::getline(fields, *field, '\t');
-    }
-    const auto outcome = value_named<Outcome>(expected);
-    if (drill.name.empty() || !outcome) {
-      throw InputError(
-          fmt::format("{} --list-drills: \"{}\" does not start with a name and a verdict", program,
-                      printable(line)));
-    }
-    drill.expected = *outcome;
-  }
-  if (drills.empty()) {
-    throw InputError(fmt::format("{} lists no drill under --list-drills", program));
-  }
-  return drills;
-}
-
-std::vector<Drill> choose_drills(const std::vector<Drill>& drills,
-                                 const std::vector<std::string>& wanted) {
-  const auto bare = [](const std::string& name) { return name.substr(0, name.find(':')); };
-  std::vector<Drill> chosen;
-  for (const auto& name : wanted) {
-    const auto found = std::ranges::find_if(
-        drills, [&](const Drill& drill) { return bare(drill.name) == bare(name); });
-    if (found == drills.end()) {
-      std::vector<std::string> names;
-      std::ranges::transform(drills, std::back_inserter(names), &Drill::name);
-      throw InputError(fmt::format("--only: there is no drill \"{}\"; there are {}", name,
-                                   list_text(names, names.size())));
-    }
-    chosen.emplace_back(*found).name = name;
-  }
-  return wanted.empty() ? drills : chosen;
-}
 
 int run_drills(const DrillOptions& options) {
   unsetenv(drill_variable);
@@ -257,8 +221,8 @@ int run_drills(const DrillOptions& options) {
   config.policy.removals.clear();
   Project project = open_project(options.measure, config);
   project.plan.checks_patterns = false;
-  project.plan.known.reference_kind = ReferenceKind::results;
-  project.plan.known.reference = plain("the healthy side");
+  project.plan.references.front().experiment.reference_kind = ReferenceKind::results;
+  project.plan.references.front().experiment.reference = plain("the healthy side");
   const workspace::Program program = workspace::program_from(
       options.program.empty() ? default_drill_program(config) : options.program);
   const measure::CardLock lock(project.plan.host.card);
@@ -269,12 +233,8 @@ int run_drills(const DrillOptions& options) {
     faulty.push_back(run_drill(project.plan, program, drill, true, options.out));
   }
   for (int number = 1; number <= options.unchanged; ++number) {
-    measure::Plan plan = project.plan;
-    if (number == 1) {  // to see whether counters differ by chance, which takes seconds
-      plan.slower_rows = every_traced_row;
-    }
     unchanged.push_back(
-        run_drill(plan, program, unchanged_drill(drills, number), false, options.out));
+        run_drill(project.plan, program, unchanged_drill(drills, number), false, options.out));
   }
   Outcome worst = Outcome::pass;
   for (const auto& [outcomes, noun, words] :

@@ -105,23 +105,23 @@ Project open_project(const MeasureOptions& options, formats::Config config) {
   for (const auto& program : config.benchmarks) {
     static_cast<void>(measure::NameFilter(program.quick, program.origin));
   }
-  measure::Plan plan{.host = measure::find_host(
-                         options.device, options.machine.empty() ? config.machine : options.machine,
-                         options.require_gpu),
-                     .scope = std::move(scope),
-                     .sampling = sampling_of(options, config),
-                     .known = {.policy = config.policy, .day = current_day()},
-                     .next_step = judge::until_decided,
-                     .read_code = [](Evidence& evidence, const auto& file) {
-                       explain::add_compiled_code(evidence, file);
-                     }};
+  measure::Plan plan{
+      .host = measure::find_host(options.device,
+                                 options.machine.empty() ? config.machine : options.machine,
+                                 options.require_gpu),
+      .scope = std::move(scope),
+      .sampling = sampling_of(options, config),
+      .references = {{.experiment = {.policy = config.policy, .day = current_day()}}},
+      .next_step = judge::until_decided,
+      .read_code = [](Evidence& evidence, const auto& file) {
+        explain::add_compiled_code(evidence, file);
+      }};
   plan.slower_rows = slower_rows_of;
   return {options, std::move(config), std::move(plan)};
 }
 
-workspace::BuiltSide working_tree_side(const formats::Config& config,
-                                       const std::filesystem::path& folder) {
-  return {"head", working_commit(config.root), workspace::working_tree_programs(config), folder};
+workspace::BuiltSide working_tree_side(const formats::Config& config) {
+  return {"head", working_commit(config.root), workspace::working_tree_programs(config)};
 }
 
 Reasons build_project(const Project& project) {

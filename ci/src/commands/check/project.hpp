@@ -30,7 +30,7 @@ struct MeasureOptions {
 struct Project {
   MeasureOptions options;
   formats::Config config;
-  measure::Plan plan;  // of a comparison, with no sides yet
+  measure::Plan plan;  // with one reference, and no sides yet
 };
 
 // The named file, or else gpugate.yaml in the working folder or one above it.
@@ -49,8 +49,7 @@ std::optional<formats::Config> config_at(const std::string& commit, const format
 Project open_project(const MeasureOptions& options, formats::Config config);
 
 // The config's programs in the user's own tree.
-workspace::BuiltSide working_tree_side(const formats::Config& config,
-                                       const std::filesystem::path& folder = {});
+workspace::BuiltSide working_tree_side(const formats::Config& config);
 
 // Builds the user's tree, unless --no-build says that it is built. Returns what failed.
 Reasons build_project(const Project& project);

@@ -16,12 +16,14 @@
 
 namespace gpugate::commands {
 
-Verdict explained_verdict(const Experiment& experiment) {
-  Verdict verdict = judge::judge(experiment);
-  explain::explain(verdict,
-                   experiment.rebuilt.processes.empty() ? experiment.base : experiment.rebuilt,
-                   experiment.head, experiment.policy.renames);
-  const std::string command = shell_join(experiment.command);
+Verdict explained_verdict(const Experiments& experiments) {
+  std::vector<Verdict> verdicts;
+  for (const Experiment& one : experiments) {
+    explain::explain(verdicts.emplace_back(judge::judge(one)), one.base, one.head,
+                     one.policy.renames);
+  }
+  Verdict verdict = judge::join_references(std::move(verdicts));
+  const std::string command = shell_join(experiments.front().command);
   for (RowVerdict& row : verdict.benchmarks) {
     if (!command.empty() && (blocks(row.verdict) || row.verdict == RowOutcome::waived)) {
       row.reproduce = fmt::format("{} --filter {}", command,
@@ -62,10 +64,7 @@ int fail_with(const Reasons& failures) {
 }
 
 std::vector<SlowerRow> slower_rows_of(const Experiment& experiment) {
-  return explain::slower_rows(
-      judge::judge(experiment),
-      experiment.rebuilt.processes.empty() ? experiment.base : experiment.rebuilt,
-      experiment.policy.renames);
+  return explain::slower_rows(judge::judge(experiment), experiment.base, experiment.policy.renames);
 }
 
 }  // namespace gpugate::commands

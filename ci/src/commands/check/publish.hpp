@@ -11,8 +11,8 @@
 
 namespace gpugate::commands {
 
-// Judges the experiment, names the causes, and gives each row in doubt a command that repeats it.
-Verdict explained_verdict(const Experiment& experiment);
+// Judges the experiments, names the causes, and gives each row in doubt a command that repeats it.
+Verdict explained_verdict(const Experiments& experiments);
 
 // Prints the verdict, writes the report unless `folder` is empty, and returns the exit code.
 int publish(const Verdict& verdict, const std::optional<History>& history,

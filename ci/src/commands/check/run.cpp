@@ -29,24 +29,26 @@ Project project_for(const MeasureOptions& options, bool names_programs) {
   return project;
 }
 
-workspace::BuiltSide side_running(const std::string& program, const std::filesystem::path& folder) {
-  return {program, {}, {workspace::program_from(program)}, folder};
+workspace::BuiltSide side_running(const std::string& program) {
+  return {program, {}, {workspace::program_from(program)}};
 }
 
-// Measures the named program, or else builds and measures the config's.
-Experiment measure_head(Project project, const std::string& program,
-                        const std::filesystem::path& folder) {
+// The head is the named program, or else the config's, which are built first.
+Experiments measure_program(Project project, const std::string& program, bool against_itself) {
   measure::Plan& plan = project.plan;
-  plan.head =
-      program.empty() ? working_tree_side(project.config, folder) : side_running(program, folder);
+  plan.head = program.empty() ? working_tree_side(project.config) : side_running(program);
+  plan.references.front().base = against_itself ? plan.head : workspace::BuiltSide{};
   Reasons failures = program.empty() ? build_project(project) : Reasons{};
-  return failures.empty() ? measure::measure(plan) : measure::stopped_by(plan, std::move(failures));
+  return failures.empty() ? measure::measure(plan)
+                          : Experiments{measure::stopped_by(plan, std::move(failures))};
 }
 
-int run_one_side(const Project& project, const RunOptions& options) {
+int run_one_side(Project project, const RunOptions& options) {
   const std::filesystem::path folder = options.out.empty() ? "build/results" : options.out;
+  project.plan.references.front().head_folder = folder;
   const Experiment experiment =
-      measure_head(project, options.programs.empty() ? "" : options.programs.front(), folder);
+      measure_program(project, options.programs.empty() ? "" : options.programs.front(), false)
+          .front();
   const Side& run = experiment.head;
   if (run.processes.empty() && experiment.shard && experiment.failures.empty()) {
     announce("this shard holds no benchmark");
@@ -69,20 +71,23 @@ int run_one_side(const Project& project, const RunOptions& options) {
 
 int run_two_sides(measure::Plan plan, const RunOptions& options) {
   const std::filesystem::path out = options.out;
-  plan.base = side_running(options.programs[0], out.empty() ? out : out / "results/base");
-  plan.head = side_running(options.programs[1], out.empty() ? out : out / "results/head");
-  plan.known.reference_kind = ReferenceKind::results;
-  plan.known.reference = plain("program " + plan.base.label);
-  plan.known.command = command_like({"run", plan.base.label, plan.head.label}, options.measure);
+  measure::Reference& reference = plan.references.front();
+  reference.base = side_running(options.programs[0]);
+  plan.head = side_running(options.programs[1]);
+  reference.experiment.reference_kind = ReferenceKind::results;
+  reference.experiment.reference = plain("program " + reference.base.label);
+  reference.experiment.command =
+      command_like({"run", reference.base.label, plan.head.label}, options.measure);
   if (!out.empty()) {
+    reference.keep_results_in(out / "results");
     render::remove_report(out);
     render::require_own_files(out);
   }
-  const Experiment experiment = measure::measure(plan);
+  const Experiments experiments = measure::measure(plan);
   if (!out.empty()) {
-    formats::write_experiment(out / "results", experiment);
+    formats::write_experiments(out / "results", experiments);
   }
-  return publish(explained_verdict(experiment), std::nullopt, out, options.format);
+  return publish(explained_verdict(experiments), std::nullopt, out, options.format);
 }
 
 }  // namespace
@@ -95,19 +100,13 @@ int run_programs(const RunOptions& options) {
 
 int run_calibration(const MeasureOptions& options, const std::string& program) {
   Project project = project_for(options, !program.empty());
-  measure::Plan& plan = project.plan;
-  plan.base = plan.head =
-      program.empty() ? working_tree_side(project.config) : side_running(program, {});
-  plan.known.reference_kind = ReferenceKind::results;
-  plan.known.reference = plain("a second run of the same build");
-  plan.known.policy.waivers.clear();
-  plan.checks_patterns = false;
-  plan.read_code = nullptr;
-  if (const Reasons failures = program.empty() ? build_project(project) : Reasons{};
-      !failures.empty()) {
-    return fail_with(failures);
-  }
-  Verdict verdict = judge::judge(measure::measure(plan));
+  Experiment& planned = project.plan.references.front().experiment;
+  planned.reference_kind = ReferenceKind::results;
+  planned.reference = plain("a second run of the same build");
+  planned.policy.waivers.clear();
+  project.plan.checks_patterns = false;
+  project.plan.read_code = nullptr;
+  Verdict verdict = explained_verdict(measure_program(project, program, true));
   if (std::ranges::any_of(verdict.benchmarks, [](const RowVerdict& row) {
         return row.verdict == RowOutcome::slower || row.verdict == RowOutcome::faster;
       })) {

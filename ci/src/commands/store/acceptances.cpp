@@ -154,16 +154,13 @@ void stamp_acceptances(Side& run, const std::vector<Acceptance>& all,
 Reason how_to_accept(const std::string& config, const std::vector<std::string>& verdicts) {
   // GitHub, GitLab and most other services set this. A job's paths mean nothing to its reader.
   if (std::getenv("CI") != nullptr) {
-    return why::how_to_accept(accept_command(config, {"verdict.json"}, false),
-                              "download verdict.json from this job's report and, in your checkout");
+    return why::how_to_accept_from_ci(accept_command(config, {"verdict.json"}, false));
   }
-  return why::how_to_accept(accept_command(config, verdicts), "");
+  return why::how_to_accept(accept_command(config, verdicts));
 }
 
 Reason how_to_accept_results(const std::string& config, const std::string& out) {
-  return why::how_to_accept(accept_command(config, {out.empty() ? "DIR" : out}),
-                            "from then on, give compare your --config (and --base-commit, if the "
-                            "results name no commit). To accept the verdict that --out saves");
+  return why::how_to_accept_results(accept_command(config, {out.empty() ? "DIR" : out}));
 }
 
 }  // namespace gpugate::commands

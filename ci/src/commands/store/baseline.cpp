@@ -11,11 +11,11 @@
 #include "commands/store/acceptances.hpp"
 #include "formats/evidence/evidence.hpp"
 #include "formats/results/results.hpp"
+#include "formats/results/row_names.hpp"
 #include "formats/stored/acceptance_file.hpp"
 #include "formats/stored/baseline_file.hpp"
 #include "judge/judge.hpp"
 #include "judge/policy/rules.hpp"
-#include "judge/rebuilt.hpp"
 #include "judge/rows/disturbance.hpp"
 #include "measure/measure.hpp"
 #include "measure/suite/selection.hpp"
@@ -82,23 +82,27 @@ int store_run(const std::filesystem::path& folder, const Side& whole_run, const 
   return 0;
 }
 
+int not_recorded(Reasons failures) {
+  failures.push_back(plain("no baseline was recorded"));
+  return fail_with(failures);
+}
+
 int measure_and_store(const Project& project, const std::filesystem::path& folder) {
   const std::vector<Acceptance> acceptances = formats::read_acceptances(project.config.root);
   measure::Plan plan = project.plan;
   plan.head = working_tree_side(project.config);
   plan.next_step = judge::until_quiet;
+  if (const Reasons failures = build_and_test(project, plan.head); !failures.empty()) {
+    return not_recorded(failures);
+  }
+  plan.survey = measure::survey(plan);
   // The stored rows come in only so that the experiment tells which of them the run leaves out.
-  plan.find_reference = [&](Experiment& experiment) {
-    if (const auto file = formats::find_baseline(folder, experiment.machine)) {
-      experiment.base = formats::read_baseline(*file);
-    }
-  };
-  Reasons failures = build_and_test(project, plan.head);
-  const Experiment experiment =
-      failures.empty() ? measure::measure(plan) : measure::stopped_by(plan, failures);
-  if (failures = failures_of(experiment); !failures.empty()) {
-    failures.push_back(plain("no baseline was recorded"));
-    return fail_with(failures);
+  if (const auto file = formats::find_baseline(folder, plan.survey->machine)) {
+    plan.references.front().experiment.base = formats::read_baseline(*file);
+  }
+  const Experiment experiment = measure::measure(plan).front();
+  if (const Reasons failures = failures_of(experiment); !failures.empty()) {
+    return not_recorded(failures);
   }
   const measure::RowTest chosen = [&](const std::string& name) {
     return !experiment.left_out.contains(name);
@@ -121,7 +125,9 @@ int run_record(const RecordOptions& options) {
   Side run = read_runs(options.from);
   stamp_acceptances(run, formats::read_acceptances(config.root), config.root);
   auto held = row_names_in(run);
-  held.merge(former_names_in(run));
+  for (const std::string& name : row_names_in(run)) {
+    held.insert(formats::short_name_of(name));
+  }
   const Policy& policy = config.policy;
   const bool is_filtered = !options.measure.filter.empty();
   if (!is_filtered) {

@@ -53,8 +53,7 @@ Reason add_run_to_history(const formats::Config& config, const std::string& comm
   }
 }
 
-std::optional<History> trends_for(const formats::Config& config, const Side& head,
-                                  Verdict& verdict) {
+std::optional<History> trends_for(const formats::Config& config, Verdict& verdict) {
   constexpr std::size_t drawn_commits = 100;
   std::error_code ignored;
   if (verdict.machines.empty() || !std::filesystem::is_directory(config.history, ignored) ||
@@ -62,7 +61,7 @@ std::optional<History> trends_for(const formats::Config& config, const Side& hea
     return std::nullopt;
   }
   try {
-    std::set<std::string> names = former_names_in(head);
+    std::set<std::string> names;
     for (const RowVerdict& row : verdict.benchmarks) {
       names.insert(row.name);
     }

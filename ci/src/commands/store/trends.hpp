@@ -17,7 +17,6 @@ Reason add_run_to_history(const formats::Config& config, const std::string& comm
 
 // The recent trends of the verdict's rows on its machine class, where there is a history. One that
 // cannot be read becomes a note.
-std::optional<History> trends_for(const formats::Config& config, const Side& head,
-                                  Verdict& verdict);
+std::optional<History> trends_for(const formats::Config& config, Verdict& verdict);
 
 }  // namespace gpugate::commands

@@ -52,26 +52,6 @@ std::string_view syntax_advice(const std::string& complaint, const std::string& 
   return holds(text, "\u00A0") ? "; the file holds a no-break space" : "";
 }
 
-// Keys after a second "---" would be dropped in silence.
-void require_one_document(const std::string& text, const std::string& file) {
-  std::istringstream lines{text};
-  bool has_content = false;
-  bool has_ended = false;
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    const std::string_view content = trimmed(line);
-    if (line.starts_with("---") || line.starts_with("...")) {
-      has_ended = has_content;
-    } else if (!content.empty() && content.front() != '#' && content.front() != '%') {
-      if (has_ended) {
-        throw InputError(fmt::format("{}:{}: a second YAML document; keep one", file, number));
-      }
-      has_content = true;
-    }
-  }
-}
-
 }  // namespace
 
 YamlValue::YamlValue(const YAML::Node& node, std::string key, std::string file, int line)
@@ -79,8 +59,18 @@ YamlValue::YamlValue(const YAML::Node& node, std::string key, std::string file, 
 
 YamlValue YamlValue::parse(const std::string& text, const std::string& file) {
   try {
-    require_one_document(text, file);
-    return {YAML::Load(text), "", file, 1};
+    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    const auto is_filled = [](const YAML::Node& one) { return !one.IsNull(); };
+    const auto first = std::ranges::find_if(documents, is_filled);
+    if (first == documents.end()) {
+      return {YAML::Node(), "", file, 1};
+    }
+    if (const auto second = std::find_if(first + 1, documents.end(), is_filled);
+        second != documents.end()) {
+      throw InputError(
+          fmt::format("{}:{}: a second YAML document; keep one", file, second->Mark().line + 1));
+    }
+    return {*first, "", file, 1};
   } catch (const YAML::Exception& error) {
     throw InputError(fmt::format("{}:{}: not valid YAML: {}{}", file, error.mark.line + 1,
                                  printable(error.msg), syntax_advice(error.msg, text)));

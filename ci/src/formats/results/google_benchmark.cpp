@@ -20,7 +20,7 @@ namespace {
 
 // The rows of one benchmark. The first list that holds any stands for the benchmark.
 struct RowsOfName {
-  RowName name;
+  std::string name;
   std::vector<const ReportedRow*> repetitions;
   std::vector<const ReportedRow*> medians;
   std::vector<const ReportedRow*> means;
@@ -49,9 +49,9 @@ std::vector<RowsOfName> group_by_name(const std::deque<ReportedRow>& rows) {
       (row.aggregate_name == "median" ? group.medians : group.means).push_back(&row);
     }
   }
-  std::vector<RowName> names = row_names_of(benchmarks);
+  std::vector<std::string> names = row_names_of(benchmarks);
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    if (!groups[index].name.name.empty()) {
+    if (!groups[index].name.empty()) {
       names[index] = groups[index].name;
     }
   }
@@ -169,7 +169,7 @@ Row join_rows(const RowsOfName& group, const BenchmarkReport& report, bool divid
   // A millennium, and a millionth of a clock cycle: sums and ratios of these stay finite.
   constexpr double longest_seconds = 3e10;
   constexpr double shortest_seconds = 1e-16;
-  Row row{.name = group.name.name, .former_names = group.name.former};
+  Row row{.name = group.name};
   const auto& summaries = group.medians.empty() ? group.means : group.medians;
   const auto& repetitions = group.repetitions.empty() ? summaries : group.repetitions;
   for (const ReportedRow* reported : repetitions) {

@@ -24,7 +24,7 @@ enum class RunType : std::uint8_t { unstated, iteration, aggregate };
 struct ReportedRow {
   std::string name;
   std::string run_name;
-  RowName given;  // by the gate, which knows the program's other rows
+  std::string given;  // by the gate, which knows the program's other rows
   std::string aggregate_name;
   std::string time_unit;
   std::string label;

@@ -29,7 +29,7 @@ void ReportedRow::set_text(std::string_view key, std::string_view value) {
   } else if (key == "run_name") {
     run_name = value;
   } else if (key == "gpugate_name") {
-    given.name = value;
+    given = value;
   } else if (key == "run_type") {
     type = value == "aggregate" ? RunType::aggregate : RunType::iteration;
   } else if (key == "time_unit") {

@@ -62,8 +62,6 @@ class BenchmarkEvents {
   bool string(const std::string& value) {
     if (is_row_field()) {
       report_.rows.back().set_text(key_, value);
-    } else if (section_ == Section::benchmarks && key_ == "gpugate_former_names") {
-      report_.rows.back().given.former.push_back(value);
     } else if (is_context_field()) {
       report_.context[key_] = value;
     }

@@ -154,7 +154,7 @@ Process process_of_states(const json& document, const std::string& source) {
   process.program =
       std::filesystem::path(document.value("/meta/argv/0"_json_pointer, "")).filename();
   const bool keep_device = devices.size() > 1;
-  std::vector<RowName> names;
+  std::vector<std::string> names;
   for (const auto& [name, benchmark] : benchmarks) {
     const NamedValues states = named_values(*benchmark, "states", "name");
     std::unordered_map<std::string, int> counts;
@@ -162,20 +162,14 @@ Process process_of_states(const json& document, const std::string& source) {
       ++counts[state_name];
     }
     for (const auto& [state_name, state] : states) {
-      RowName& own = names.emplace_back(
-          RowName{name + axes_path(state_name, *state, keep_device, counts[state_name] > 1)});
-      if (std::string former = name + axes_path(state_name, keep_device); former != own.name) {
-        own.former.push_back(std::move(former));
-      }
-      read_key(*state, "gpugate_name", own.name);
-      read_key(*state, "gpugate_former_names", own.former);
+      names.push_back(name + axes_path(state_name, *state, keep_device, counts[state_name] > 1));
+      read_key(*state, "gpugate_name", names.back());
       process.rows.push_back(row_of_state(*state));
     }
   }
   number_namesakes(names);
   for (std::size_t index = 0; index < names.size(); ++index) {
-    process.rows[index].name = std::move(names[index].name);
-    process.rows[index].former_names = std::move(names[index].former);
+    process.rows[index].name = std::move(names[index]);
   }
   if (document.contains("gpugate_context")) {
     add_gate_context(process, document.at("gpugate_context").get<ReportedContext>());

@@ -35,47 +35,45 @@ std::string without_parts(std::string_view name,
   return kept;
 }
 
-void rename(std::string& name, std::vector<std::string>& former, std::string to) {
-  if (to != name && former.empty()) {
-    former.push_back(name);
-  }
-  name = std::move(to);
-}
-
 }  // namespace
 
 std::string row_name_of(std::string_view benchmark_name) {
   return without_parts(benchmark_name, says_how_it_ran);
 }
 
-std::vector<RowName> row_names_of(const std::vector<std::string>& benchmark_names) {
-  std::vector<RowName> names;
+std::string short_name_of(std::string_view name) {
+  const std::size_t sign = name.rfind('#');
+  return row_name_of(sign != name.npos && parse_number(name.substr(sign + 1)) ? name.substr(0, sign)
+                                                                              : name);
+}
+
+std::vector<std::string> row_names_of(const std::vector<std::string>& benchmark_names) {
+  std::vector<std::string> names;
   std::unordered_map<std::string, std::vector<std::string>> merged;
   for (const std::string& benchmark : benchmark_names) {
-    names.push_back({row_name_of(benchmark)});
-    merged[names.back().name].push_back(benchmark + '/');
+    names.push_back(row_name_of(benchmark));
+    merged[names.back()].push_back(benchmark + '/');
   }
   for (std::size_t index = 0; index < names.size(); ++index) {
-    const auto tells_nothing = [&alike = merged[names[index].name]](std::string_view part) {
+    const auto tells_nothing = [&alike = merged[names[index]]](std::string_view part) {
       return says_how_it_ran(part) && std::ranges::all_of(alike, [&](const std::string& other) {
                return other.find(std::string(part) + '/') != std::string::npos;
              });
     };
-    rename(names[index].name, names[index].former,
-           without_parts(benchmark_names[index], tells_nothing));
+    names[index] = without_parts(benchmark_names[index], tells_nothing);
   }
   number_namesakes(names);
   return names;
 }
 
-void number_namesakes(std::vector<RowName>& names) {
-  std::unordered_map<std::string, std::vector<RowName*>> namesakes;
-  for (RowName& one : names) {
-    namesakes[one.name].push_back(&one);
+void number_namesakes(std::vector<std::string>& names) {
+  std::unordered_map<std::string, std::vector<std::string*>> namesakes;
+  for (std::string& one : names) {
+    namesakes[one].push_back(&one);
   }
   for (const auto& [name, rows] : namesakes) {
     for (std::size_t index = 0; rows.size() > 1 && index < rows.size(); ++index) {
-      rename(rows[index]->name, rows[index]->former, fmt::format("{}#{}", name, index + 1));
+      *rows[index] = fmt::format("{}#{}", name, index + 1);
     }
   }
 }
@@ -96,10 +94,32 @@ void separate_programs(std::vector<Process>& processes) {
   for (Process& process : processes) {
     for (Row& row : process.rows) {
       if (!process.program.empty() && owners[row.name].size() > 1) {
-        rename(row.name, row.former_names, process.program + ':' + row.name);
+        row.name.insert(0, process.program + ':');
       }
     }
   }
+}
+
+std::vector<Rename> renames_from_old_spellings(const std::set<std::string>& stored,
+                                               const std::map<std::string, double>& current) {
+  const auto key_of = [](std::string name) {
+    std::ranges::replace(name, ' ', '/');
+    return name;
+  };
+  std::map<std::string, std::vector<std::pair<double, std::string>>> heirs;
+  for (const auto& [name, seconds] : current) {
+    if (!stored.contains(name)) {
+      heirs[key_of(short_name_of(name))].emplace_back(seconds, name);
+    }
+  }
+  std::vector<Rename> renames;
+  for (const std::string& name : stored) {
+    if (auto& rows = heirs[key_of(name)]; !rows.empty() && !current.contains(name)) {
+      std::ranges::sort(rows);
+      renames.push_back({{name}, rows[(rows.size() - 1) / 2].second});
+    }
+  }
+  return renames;
 }
 
 }  // namespace gpugate::formats

@@ -22,9 +22,9 @@
 
 namespace gpugate::inline model {
 
-GPUGATE_JSON_KEYS(Row, name, former_names, status, message, repetition_seconds, sample_seconds,
-                  batch, host_bound, bytes, flops, items, counters, stated_noise, tags, samples,
-                  throttled_samples, other_processes)
+GPUGATE_JSON_KEYS(Row, name, status, message, repetition_seconds, sample_seconds, batch, host_bound,
+                  bytes, flops, items, counters, stated_noise, tags, samples, throttled_samples,
+                  other_processes)
 GPUGATE_JSON_KEYS(Process, program, fingerprint, rows, control_seconds, in_turns, pair)
 
 }  // namespace gpugate::inline model

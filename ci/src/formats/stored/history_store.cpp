@@ -19,6 +19,7 @@
 #include "formats/results/results.hpp"
 #include "formats/results/row_names.hpp"
 #include "formats/stored/stored_runs.hpp"
+#include "model/statistics.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -129,6 +130,9 @@ Series in_commit_order(const std::string& machine, const StoredSeries& entries) 
     }
   }
   place_acceptances(entries, series);
+  series.renames =
+      renames_from_old_spellings(row_names_in({.processes = series.commits.front().processes()}),
+                                 typical_seconds({.processes = series.commits.back().processes()}));
   return series;
 }
 

@@ -51,9 +51,6 @@ json stored_row(const RunProcesses& run, std::size_t place) {
     object["status"] = row.status;
     object["message"] = row.message;
   }
-  if (!row.former_names.empty()) {
-    object["former_names"] = row.former_names;
-  }
   if (row.host_bound) {
     object["host_bound"] = *row.host_bound;
   }
@@ -126,7 +123,6 @@ void restore_row(const json& object, std::span<Process> run) {
   Row row{.name = object.at("name").get<std::string>(),
           .message = object.value("message", ""),
           .tags = object.value("tags", Tags{})};
-  read_key(object, "former_names", row.former_names);
   read_key(object, "status", row.status);
   read_key(object, "host_bound", row.host_bound);
   read_key(object, "bytes", row.bytes);

@@ -67,19 +67,10 @@ class Gatherer {
     }
   }
 
-  // A renamed row hands its past to the row that took over from it. So does a former name, unless
-  // it stood for several rows.
+  // A renamed row hands its past to the row that took over from it.
   GatheredSeries finish(const std::vector<Rename>& renames) && {
-    std::unordered_map<std::string, std::vector<std::string>> successors;
-    for (const RowHistory& row : gathered_.rows) {
-      for (const std::string& former : row.metric ? std::vector<std::string>{} : row.former_names) {
-        successors[former].push_back(row.name);
-      }
-    }
     for (RowHistory& row : gathered_.rows) {
-      const std::string name = name_after_renames(row.name, renames);
-      const auto heir = places_.find(
-          key_of(successors[name].size() == 1 ? successors[name][0] : name, row.metric));
+      const auto heir = places_.find(key_of(name_after_renames(row.name, renames), row.metric));
       if (heir != places_.end() && !row.values.empty()) {
         std::deque<PastValue>& values = gathered_.rows[heir->second].values;
         if (!values.empty() && row.values.back().commit < values.front().commit) {
@@ -100,7 +91,7 @@ class Gatherer {
   RowHistory& history_of(const SideRow& row, const std::optional<Metric>& metric) {
     const auto [place, is_new] = places_.try_emplace(key_of(row.name, metric), places_.size());
     if (is_new) {
-      gathered_.rows.push_back({row.name, row.former_names, metric});
+      gathered_.rows.push_back({row.name, metric});
     }
     return gathered_.rows[place->second];
   }
@@ -128,6 +119,8 @@ class Gatherer {
 GatheredSeries gather_rows(const Series& series, const Policy& policy,
                            const std::function<bool(const std::string&)>& wanted, Reasons& notes) {
   Gatherer gatherer(followed_metrics(series, policy));
+  std::vector<Rename> renames = series.renames;
+  renames.insert(renames.end(), policy.renames.begin(), policy.renames.end());
   std::vector<std::string> disturbed;
   for (std::size_t commit = 0; commit < series.commits.size(); ++commit) {
     const Side side{.processes = series.commits[commit].processes()};
@@ -136,7 +129,7 @@ GatheredSeries gather_rows(const Series& series, const Policy& policy,
     for (const SideRow& row : rows_of(side)) {
       was_disturbed = was_disturbed || !row.disturbance.empty();
       if (row.measured() && row.disturbance.empty() && row.error == nullptr &&
-          (!wanted || wanted(row.name) || wanted(name_after_renames(row.name, policy.renames)))) {
+          (!wanted || wanted(row.name) || wanted(name_after_renames(row.name, renames)))) {
         gatherer.add(row);
       }
     }
@@ -148,7 +141,7 @@ GatheredSeries gather_rows(const Series& series, const Policy& policy,
     notes.push_back(plain(
         fmt::format("left out, because the machine was disturbed: {}", list_text(disturbed))));
   }
-  return std::move(gatherer).finish(policy.renames);
+  return std::move(gatherer).finish(renames);
 }
 
 std::vector<TrackPoint> points_of(const RowHistory& history, std::deque<Row>& rows) {

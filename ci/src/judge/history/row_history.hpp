@@ -25,7 +25,6 @@ struct PastValue {
 
 struct RowHistory {
   std::string name;  // of the benchmark
-  std::vector<std::string> former_names;
   std::optional<Metric> metric;
   std::deque<PastValue> values;  // by commit; an exact metric has one for each
 };

@@ -84,14 +84,20 @@ Grants AcceptedRows::of(const std::string& benchmark, const std::string& counter
     }
   }
   // One of each acceptance, and one of the waivers.
-  std::ranges::stable_sort(all, std::greater{}, [&](const Grant& one) {
+  const auto fit = [&](const Grant& one) {
     return std::pair(one.row.machine == machine_, one.row.up_to);
-  });
-  std::set<const Acceptance*> seen;
-  std::erase_if(all, [&](const Grant& one) {
-    return !seen.insert(one.acceptance).second || one.row.up_to <= 0;
-  });
-  return all;
+  };
+  Grants best;
+  for (const Grant& one : all) {
+    const auto rival = std::ranges::find(best, one.acceptance, &Grant::acceptance);
+    if (rival == best.end()) {
+      best.push_back(one);
+    } else if (fit(one) > fit(*rival)) {
+      *rival = one;
+    }
+  }
+  std::erase_if(best, [](const Grant& one) { return one.row.up_to <= 0; });
+  return best;
 }
 
 Grants AcceptedRows::of(const RowVerdict& row) const {

@@ -8,16 +8,11 @@
 #include <vector>
 
 #include "judge/constants.hpp"
-#include "judge/rebuilt.hpp"
 
 namespace gpugate::judge {
 namespace {
 
 constexpr int confirming_processes = static_cast<int>(enough_processes);
-
-bool has_stored_base(const Experiment& experiment) {
-  return !experiment.rounds.empty() && experiment.interleaved == false;
-}
 
 void add_row(Round& round, const RowJudgement& judgement) {
   // A benchmark's metrics follow it.
@@ -32,27 +27,6 @@ Side from_round(const Side& side, std::ptrdiff_t first) {
   std::ranges::copy_if(side.processes, std::back_inserter(later.processes),
                        [&](const Process& one) { return one.round >= first; });
   return later;
-}
-
-// Its place; past the last round where there is none.
-std::ptrdiff_t rebuild_round_of(const Experiment& experiment) {
-  return std::ranges::find(experiment.rounds, RoundKind::rebuild, &Round::kind) -
-         experiment.rounds.begin();
-}
-
-// Stored numbers from another machine or toolchain settle nothing, so the commit runs from the
-// start.
-Round first_round(const Experiment& experiment) {
-  const Process then{.fingerprint = machine_of(experiment.base.processes)};
-  const Process now{.fingerprint = experiment.machine};
-  const bool rebuilds =
-      !experiment.baseline_commit.empty() && !is_one_machine(conditions_of({&then}, {&now}, false));
-  // A run that is compared with nothing, or only with itself, is wanted for its processes.
-  const bool compares = (experiment.interleaved == true || !experiment.base.processes.empty()) &&
-                        experiment.reference_kind != ReferenceKind::same_build;
-  return {.kind = rebuilds ? RoundKind::rebuild : RoundKind::first,
-          .processes = experiment.processes,
-          .cut_after = compares ? std::max(confirming_processes, experiment.processes / 2) : 0};
 }
 
 // The rest of a first round that was cut short. Rows only leave here, and none fails, so this
@@ -74,24 +48,6 @@ std::optional<Round> completion(const Experiment& experiment, const Assessment& 
         std::ssize(row.head_process_seconds) < experiment.processes) {
       add_row(round, judgement);
     }
-  }
-  return round.names.empty() ? std::nullopt : std::optional(round);
-}
-
-std::optional<Round> rebuild(const Experiment& experiment, const Assessment& assessment) {
-  if (experiment.baseline_commit.empty() ||
-      rebuild_round_of(experiment) < std::ssize(experiment.rounds)) {
-    return std::nullopt;
-  }
-  Round round{.kind = RoundKind::rebuild, .processes = experiment.processes};
-  for (const RowJudgement& judgement : assessment.rows) {
-    if (judgement.needs_commit) {
-      add_row(round, judgement);
-    }
-  }
-  // A row may be slow only after another, which a process with few rows would take for the machine.
-  if (assessment.has(RowOutcome::slower)) {
-    return Round{.kind = round.kind, .processes = round.processes};
   }
   return round.names.empty() ? std::nullopt : std::optional(round);
 }
@@ -138,15 +94,6 @@ NextStep confirm(const Experiment& experiment, const Assessment& assessment,
       add_row(round, judgement);
     }
   }
-  // The baseline's processes held every row, and a row can run at another speed in a process that
-  // holds few. Suspicion that may come from such processes is settled on whole ones.
-  const Round whole{.kind = round.kind, .processes = round.processes, .suspects = round.suspects};
-  if (has_stored_base(experiment) && experiment.rebuilt.processes.empty() &&
-      std::ranges::any_of(experiment.rounds, [](const Round& one) { return !one.names.empty(); })) {
-    if (const auto fitting = cut_to_fit(whole, confirming_processes, fits_budget)) {
-      return {fitting};
-    }
-  }
   if (const auto fitting = cut_to_fit(round, confirming_processes, fits_budget)) {
     return {fitting};
   }
@@ -157,8 +104,8 @@ NextStep confirm(const Experiment& experiment, const Assessment& assessment,
   return is_first ? NextStep{round} : NextStep{};
 }
 
-// For the same reason, a slowdown that whole processes showed and narrowed ones lack gets one more
-// chance, on whole ones.
+// A row may be slow only after another has run. So a slowdown that shows in processes with every
+// row, and not in those with a few, is tried once more with every row.
 std::optional<Round> confirm_on_whole(const Experiment& experiment, const Assessment& assessment) {
   const std::vector<Round>& rounds = experiment.rounds;
   const Round& last = rounds.back();
@@ -171,14 +118,14 @@ std::optional<Round> confirm_on_whole(const Experiment& experiment, const Assess
   return Round{.kind = last.kind, .processes = confirming_processes, .suspects = last.suspects};
 }
 
-// The side, less what a round of whole processes has since settled of its suspects.
+// The side, less the rows that a later round with every row has measured again.
 Side without_superseded_rows(const Experiment& experiment, const Side& side) {
   Side left{.processes = side.processes};
-  for (int settling = 0; settling < std::ssize(experiment.rounds); ++settling) {
-    const Round& whole = experiment.rounds.at(settling);
+  for (int later = 0; later < std::ssize(experiment.rounds); ++later) {
+    const Round& whole = experiment.rounds.at(later);
     const std::set suspects(whole.suspects.begin(), whole.suspects.end());
     for (Process& process : left.processes) {
-      if (whole.names.empty() && process.round < settling &&
+      if (whole.names.empty() && process.round < later &&
           !experiment.rounds.at(process.round).names.empty()) {
         std::erase_if(process.rows, [&](const Row& row) { return suspects.contains(row.name); });
       }
@@ -191,26 +138,13 @@ Side without_superseded_rows(const Experiment& experiment, const Side& side) {
 
 }  // namespace
 
-double budget_share_of_a_round(const Experiment& experiment) {
-  // A stored base is the same in every round, so no confirmation is fresh.
-  return has_stored_base(experiment) ? 1.0 / most_rounds : 1;
-}
-
 Assessment assess_rounds(const Experiment& experiment) {
-  if (experiment.rounds.empty()) {
+  if (experiment.rounds.size() < 2 || experiment.interleaved == false) {
     return assess(experiment, experiment.base, experiment.head,
                   experiment.base.is_baseline ? false : experiment.interleaved);
   }
-  const Side head = without_superseded_rows(experiment, experiment.head);
-  if (!has_stored_base(experiment)) {
-    return assess(experiment, without_superseded_rows(experiment, experiment.base), head,
-                  experiment.interleaved);
-  }
-  Assessment assessment = assess(experiment, experiment.base, head, false);
-  decide_by_commit(assessment, experiment, without_superseded_rows(experiment, experiment.rebuilt),
-                   from_round(head, rebuild_round_of(experiment)),
-                   assessment.tail / budget_share_of_a_round(experiment));
-  return assessment;
+  return assess(experiment, without_superseded_rows(experiment, experiment.base),
+                without_superseded_rows(experiment, experiment.head), experiment.interleaved);
 }
 
 std::set<std::string> confirmed_slowdowns(const Experiment& experiment,
@@ -220,15 +154,10 @@ std::set<std::string> confirmed_slowdowns(const Experiment& experiment,
     return {};
   }
   const auto last = std::ssize(experiment.rounds) - 1;
-  const bool is_stored = has_stored_base(experiment);
-  const Side head = from_round(experiment.head, last);
-  Assessment fresh =
-      assess(experiment, is_stored ? experiment.base : from_round(experiment.base, last), head,
-             !is_stored, confirmation_tail);
-  decide_by_commit(fresh, experiment, from_round(experiment.rebuilt, last), head,
-                   confirmation_tail);
+  const Assessment fresh = assess(experiment, from_round(experiment.base, last),
+                                  from_round(experiment.head, last), true, confirmation_tail);
   std::set<std::string> confirmed(suspects.begin(), suspects.end());
-  for (const Assessment* each : {&assessment, &std::as_const(fresh)}) {
+  for (const Assessment* each : {&assessment, &fresh}) {
     std::set<std::string> still;
     for (const RowJudgement& judgement : each->rows) {
       if (judgement.row.verdict == RowOutcome::slower && confirmed.contains(judgement.row.name)) {
@@ -241,11 +170,15 @@ std::set<std::string> confirmed_slowdowns(const Experiment& experiment,
 }
 
 NextStep until_decided(const Experiment& experiment, const FitsBudget& fits_budget) {
+  // Stored numbers cannot be measured afresh, and a build does not differ from itself.
+  const bool compares =
+      experiment.interleaved == true && experiment.reference_kind != ReferenceKind::same_build;
   if (experiment.rounds.empty()) {
-    return {first_round(experiment)};
+    return {Round{
+        .processes = experiment.processes,
+        .cut_after = compares ? std::max(confirming_processes, experiment.processes / 2) : 0}};
   }
-  // With no base, or with the head for its base, no rerun could change the outcome.
-  if (experiment.base.processes.empty() || experiment.reference_kind == ReferenceKind::same_build) {
+  if (!compares || experiment.base.processes.empty()) {
     return {};
   }
   const Assessment assessment = assess_rounds(experiment);
@@ -254,9 +187,6 @@ NextStep until_decided(const Experiment& experiment, const FitsBudget& fits_budg
     return {};
   }
   if (const auto round = completion(experiment, assessment)) {
-    return {round};
-  }
-  if (const auto round = rebuild(experiment, assessment)) {
     return {round};
   }
   if (const auto round = confirm_on_whole(experiment, assessment)) {

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "judge/policy/acceptances.hpp"
-#include "judge/rounds/rounds.hpp"
 #include "judge/rows/metrics.hpp"
 
 namespace gpugate::judge {
@@ -62,7 +61,8 @@ bool Assessment::has(RowOutcome outcome) const {
 }
 
 double false_alarm_budget_of(const Experiment& experiment) {
-  return experiment.policy.false_alarm_budget / experiment.shard.value_or(Shard{}).count;
+  return experiment.policy.false_alarm_budget / experiment.shard.value_or(Shard{}).count /
+         experiment.references;
 }
 
 Assessment assess(const Experiment& experiment, const Side& base, const Side& head,
@@ -71,8 +71,7 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
   if (!base.processes.empty() && !head.processes.empty()) {
     assessment.conditions = conditions_of(processes_of(base), processes_of(head), interleaved);
   }
-  std::vector<RowPair> pairs =
-      pair_rows(rows_of(base), rows_of(head), experiment.policy, base.is_baseline);
+  std::vector<RowPair> pairs = pair_rows(rows_of(base), rows_of(head), experiment.policy);
   std::set<std::string> names;
   for (const RowPair& pair : pairs) {
     names.insert(pair.name);
@@ -89,8 +88,7 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
     tests += is_paired(pair) ? 1 + metrics.tests_of(pair) : 0;
   }
   assessment.tail =
-      tail.value_or(false_alarm_budget_of(experiment) * budget_share_of_a_round(experiment) /
-                    (2 * std::max<double>(tests, 1)));
+      tail.value_or(false_alarm_budget_of(experiment) / (2 * std::max<double>(tests, 1)));
   RowConditions conditions(interleaved);
   assessment.rows.reserve(pairs.size());
   for (const RowPair& pair : pairs) {
@@ -103,11 +101,7 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
       std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
                         std::back_inserter(assessment.rows));
     } else {
-      RowJudgement& judgement = assessment.rows.emplace_back(
-          judge_unpaired_row(pair, experiment.policy, interleaved == true));
-      // A stored row may have been this one, under a name that now stands for several.
-      judgement.needs_commit |= base.is_baseline && judgement.row.verdict == RowOutcome::added &&
-                                !pair.head.former_names.empty();
+      assessment.rows.push_back(judge_unpaired_row(pair, experiment.policy, interleaved == true));
     }
   }
   return assessment;

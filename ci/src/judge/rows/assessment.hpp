@@ -23,7 +23,7 @@ struct Assessment {
 Assessment assess(const Experiment& experiment, const Side& base, const Side& head,
                   std::optional<bool> interleaved, std::optional<double> tail = {});
 
-// This run's share, where shards split it.
+// This run's share, where shards and references split it.
 double false_alarm_budget_of(const Experiment& experiment);
 
 }  // namespace gpugate::judge

@@ -124,11 +124,9 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
   const Limits limits = limits_for(row.name, setting.policy);
   row.threshold = limits.threshold;
   row.blind_limit = limits.blind_limit;
-  const bool base_is_stored = setting.base.is_baseline && !conditions.interleaved;
   if (!values.base) {
     row.verdict = RowOutcome::added;
     row.reason = plain("the base does not report this counter");
-    judgement.needs_commit = base_is_stored && is_listed;
   } else if (!values.head) {
     const bool is_lost = is_listed && removal_for(row.name, setting.policy) == nullptr;
     row.verdict = is_lost ? RowOutcome::missing : RowOutcome::skipped;
@@ -137,8 +135,7 @@ RowJudgement judge_directly(const RowPair& pair, const MetricValues& values, boo
   } else {
     judge_by_range(row, accepted);
     // Another toolkit's libraries may well ask for other amounts.
-    judgement.needs_commit = base_is_stored && row.verdict != RowOutcome::same;
-    if (judgement.needs_commit && row.verdict == RowOutcome::slower &&
+    if (setting.base.is_baseline && row.verdict == RowOutcome::slower &&
         !conditions.toolchain.empty() && std::log1p(*row.low) <= largest_shift) {
       row.verdict = RowOutcome::inconclusive;
       row.reason = plain(fmt::format("slower, but {} since the baseline", conditions.toolchain),

@@ -30,28 +30,6 @@ void leave_out_disturbed(SideRow& row, const Side& side, const Disturbances& dis
   }
 }
 
-using Places = std::unordered_map<std::string, std::size_t>;
-
-// The pair that carries each former name on. A stored row that several of the head's were merged
-// into holds their median, so the middle one stands for it.
-Places heirs_in(const std::vector<RowPair>& pairs, bool base_is_stored) {
-  std::unordered_map<std::string, std::vector<std::pair<double, std::size_t>>> claims;
-  for (std::size_t place = 0; place < pairs.size(); ++place) {
-    const SideRow& row = pairs[place].head;
-    for (const std::string& former : row.former_names) {
-      claims[former].emplace_back(row.measured() ? row.observations.front().seconds : 0, place);
-    }
-  }
-  Places heirs;
-  for (auto& [former, claimants] : claims) {
-    std::ranges::sort(claimants);
-    if (claimants.size() == 1 || base_is_stored) {
-      heirs[former] = claimants[(claimants.size() - 1) / 2].second;
-    }
-  }
-  return heirs;
-}
-
 }  // namespace
 
 std::vector<SideRow> rows_of(const Side& side) {
@@ -61,7 +39,7 @@ std::vector<SideRow> rows_of(const Side& side) {
     for (const Row& row : process.rows) {
       const auto [position, is_new] = positions.try_emplace(row.name, rows.size());
       if (is_new) {
-        rows.push_back({.name = row.name, .former_names = row.former_names});
+        rows.push_back({.name = row.name});
       }
       SideRow& gathered = rows[position->second];
       if (row.status == RowStatus::measured && !row.repetition_seconds.empty()) {
@@ -81,9 +59,9 @@ std::vector<SideRow> rows_of(const Side& side) {
 }
 
 std::vector<RowPair> pair_rows(std::vector<SideRow> base, std::vector<SideRow> head,
-                               const Policy& policy, bool base_is_stored) {
+                               const Policy& policy) {
   std::vector<RowPair> pairs;
-  Places positions;
+  std::unordered_map<std::string, std::size_t> positions;
   for (SideRow& row : head) {
     positions.emplace(row.name, pairs.size());
     pairs.push_back({.name = row.name, .head = std::move(row)});
@@ -98,15 +76,8 @@ std::vector<RowPair> pair_rows(std::vector<SideRow> base, std::vector<SideRow> h
     }
   }
   const auto is_known = [&](const std::string& name) { return positions.contains(name); };
-  positions.merge(heirs_in(pairs, base_is_stored));
   for (SideRow& row : others) {
     std::string name = name_after_renames(row.name, policy.renames, is_known);
-    for (const std::string& former : row.former_names) {
-      if (std::string next = name_after_renames(former, policy.renames);
-          next != former && !is_known(name) && is_known(next)) {
-        name = std::move(next);
-      }
-    }
     const auto [found, is_new] = positions.try_emplace(name, pairs.size());
     if (!is_new && pairs[found->second].base.absent()) {
       pairs[found->second].base = std::move(row);

@@ -12,7 +12,6 @@ namespace gpugate::judge {
 // One benchmark on one side, over all processes.
 struct SideRow {
   std::string name;
-  std::vector<std::string> former_names;
   // From the quiet processes. Where those are too few, from all, and `disturbance` says why.
   std::vector<Observation> observations;
   std::string disturbance;
@@ -34,9 +33,8 @@ struct RowPair {
 // The rows of `side` in the order first seen.
 std::vector<SideRow> rows_of(const Side& side);
 
-// Pairs rows by name, by the policy's renames and by former names: the head's rows first, then the
-// base's others.
+// Pairs rows by name and by the policy's renames: the head's rows first, then the base's others.
 std::vector<RowPair> pair_rows(std::vector<SideRow> base, std::vector<SideRow> head,
-                               const Policy& policy, bool base_is_stored);
+                               const Policy& policy);
 
 }  // namespace gpugate::judge

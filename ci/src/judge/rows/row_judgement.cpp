@@ -218,8 +218,6 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
                               const Experiment& experiment, double accepted) {
   RowJudgement judgement = describe_row(pair, experiment.policy);
   RowVerdict& row = judgement.row;
-  const bool base_is_stored = experiment.base.is_baseline && !conditions.interleaved;
-  judgement.needs_commit = base_is_stored;
   if (!conditions.other_class.empty()) {
     decide(row, RowOutcome::not_comparable, why::other_class(conditions.other_class));
     return judgement;
@@ -262,7 +260,7 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   }
   judge_slow_mode(judgement, pair, tail, accepted);
   // No doubt hides a slowdown that is larger than it could explain.
-  if (Doubt doubt = doubt_of(row.verdict, pair, conditions, base_is_stored);
+  if (Doubt doubt = doubt_of(row.verdict, pair, conditions, experiment.base.is_baseline);
       !doubt.reason.empty() && (row.verdict != RowOutcome::slower ||
                                 std::log1p(*row.change) - interval.noise <= doubt.explains)) {
     decide(row, RowOutcome::inconclusive, std::move(doubt.reason));
@@ -270,7 +268,6 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   }
   judgement.is_sharp = (row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster) &&
                        row.high <= 2 * row.threshold && !judgement.worth_rerun;
-  judgement.needs_commit = base_is_stored && !(judgement.is_sharp && is_one_machine(conditions));
   judgement.worth_rerun &= row.verdict == RowOutcome::inconclusive ||
                            row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster;
   return judgement;

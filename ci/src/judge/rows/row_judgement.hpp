@@ -12,11 +12,8 @@ namespace gpugate::judge {
 struct RowJudgement {
   RowVerdict row;
   std::string base_name;
-  Interval interval;  // where the row has one
-  // Stored numbers are all that it was held against, and they leave room for a small slowdown.
-  bool needs_commit = false;
+  Interval interval;         // where the row has one
   bool is_sharp = false;     // it has ruled out a slowdown of twice its threshold, and shows none
-  bool by_commit = false;    // it was held against the baseline's commit
   bool worth_rerun = false;  // it is undecided or looks slower, and more processes could tell
 };
 

@@ -22,12 +22,6 @@ struct Conditions {
   std::optional<double> control_shift;  // the logarithm of the head's control over the base's
 };
 
-// Whether the sides share their card, their toolchain and their way of running.
-inline bool is_one_machine(const Conditions& conditions) {
-  return !conditions.other_card && conditions.other_class.empty() && conditions.toolchain.empty() &&
-         !conditions.one_side_in_turns;
-}
-
 // Neither set may be empty. Where `interleaved` is unset, the processes' dates tell.
 Conditions conditions_of(const Processes& base, const Processes& head,
                          std::optional<bool> interleaved);

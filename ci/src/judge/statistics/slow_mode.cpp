@@ -1,6 +1,7 @@
 #include "judge/statistics/slow_mode.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/hypergeometric.hpp>
 #include <cmath>
 #include <vector>
 
@@ -10,13 +11,6 @@
 
 namespace gpugate::judge {
 namespace {
-
-double log_choices(std::size_t from, std::size_t taken) {
-  const auto log_factorial = [](std::size_t count) {
-    return std::lgamma(static_cast<double>(count) + 1);
-  };
-  return log_factorial(from) - log_factorial(taken) - log_factorial(from - taken);
-}
 
 const std::vector<double>& finest_times(const Row& row) {
   return row.sample_seconds.empty() ? row.repetition_seconds : row.sample_seconds;
@@ -60,17 +54,12 @@ SlowMode slow_mode_of(Observations base, Observations head, double allowance) {
   }
   const auto total = static_cast<std::size_t>(
       std::ranges::count_if(all, [&](double value) { return value > line; }));
-  SlowMode mode{.in_base = total - slow.size(),
-                .in_head = slow.size(),
-                .chance = 0,
-                .change = median(slow) - usual};
+  SlowMode mode{
+      .in_base = total - slow.size(), .in_head = slow.size(), .change = median(slow) - usual};
   mode.excess = static_cast<double>(mode.in_head) / static_cast<double>(head.size()) -
                 static_cast<double>(mode.in_base) / static_cast<double>(base.size());
-  for (std::size_t count = mode.in_head; count <= std::min(total, head.size()); ++count) {
-    mode.chance +=
-        std::exp(log_choices(head.size(), count) + log_choices(base.size(), total - count) -
-                 log_choices(all.size(), total));
-  }
+  const boost::math::hypergeometric fair(total, head.size(), all.size());
+  mode.chance = cdf(complement(fair, mode.in_head)) + pdf(fair, mode.in_head);
   return mode;
 }
 

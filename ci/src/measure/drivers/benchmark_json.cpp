@@ -26,11 +26,11 @@ std::string benchmark_of(const json& row) { return row.value("run_name", row.val
 std::set<std::string> add_unreported(json& document, const RunRequest& request) {
   std::set<std::string> reported;
   for (const Row& row : formats::process_of_document(document, "its result file").rows) {
-    reported.insert(row.former_names.empty() ? row.name : row.former_names.front());
+    reported.insert(formats::short_name_of(row.name));
   }
   std::set<std::string> lacking;
   for (const std::string& benchmark : request.benchmarks) {
-    if (!reported.contains(formats::row_name_of(decode_text(benchmark))) &&
+    if (!reported.contains(formats::short_name_of(decode_text(benchmark))) &&
         lacking.insert(benchmark).second) {
       document["benchmarks"].push_back({{"name", decode_text(benchmark)},
                                         {"run_type", "iteration"},
@@ -62,9 +62,7 @@ ResultFile annotated_file(json document, bool is_harness, const Annotation& anno
         places.push_back(place);
       }
       const auto index = std::ranges::find(places, place) - places.begin();
-      const RowName& name = given->second.at(index % std::ssize(given->second));
-      row["gpugate_name"] = name.name;
-      row["gpugate_former_names"] = name.former;
+      row["gpugate_name"] = given->second.at(index % std::ssize(given->second));
       if (given->second.size() > 1) {
         unwritten.erase(benchmark);  // they are the last namesake's
       }

@@ -23,7 +23,7 @@ class Driver;
 
 struct ListedRow {
   std::string benchmark;  // the program's name for it; the row's, where the program has none
-  RowName own;            // among the rows of its program
+  std::string own_name;   // among the rows of its program
   // Its timer stops when a function returns, so only that function can wait for the GPU.
   bool times_a_call = false;
 };
@@ -61,7 +61,7 @@ struct Annotation {
   int other_processes = 0;
   std::string label;  // of the program
   // By the program's name for them, in order: the rows that it would call otherwise.
-  std::map<std::string, std::vector<RowName>> names;
+  std::map<std::string, std::vector<std::string>> names;
   TurnRecord turns;
 };
 

@@ -15,6 +15,7 @@
 #include "measure/drivers/benchmark_json.hpp"
 #include "measure/drivers/kinds.hpp"
 #include "measure/suite/selection.hpp"
+#include "protocol/turns.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"
 #include "support/text.hpp"
@@ -109,6 +110,9 @@ class GoogleBenchmark final : public BenchmarkJsonDriver {
     if (!sets_flag(program, "benchmark_repetitions")) {
       argv.push_back(fmt::format("--benchmark_repetitions={}", repetitions));
     }
+    if (request.in_turns) {  // the two sides are to meet in each row
+      argv.emplace_back("--benchmark_enable_random_interleaving=false");
+    }
     argv.push_back("--benchmark_out=" + request.result_file.string());
     argv.emplace_back("--benchmark_out_format=json");
     watch_progress(command, request);
@@ -127,13 +131,12 @@ class GoogleBenchmark final : public BenchmarkJsonDriver {
       if (!every_name_) {
         every_name_ = every_name_of(program, request.timeout);
       }
-      if (every_name_->empty()) {
-        continue;
-      }
-      // The harness adds its control to a filter that takes names, but not to one that leaves out.
-      if (auto brief = shortest_filter(wanted, *every_name_, std::string(control_name) + '/');
-          brief.size() <= longest_filter_bytes) {
-        return brief;
+      const std::set<std::string_view> taken(wanted.begin(), wanted.end());
+      std::vector<std::string> others = *every_name_;
+      std::erase_if(others, [&](const std::string& name) { return taken.contains(name); });
+      if (auto negative = others.empty() ? "." : '-' + exact_filter(others);
+          !every_name_->empty() && negative.size() <= longest_filter_bytes) {
+        return negative;
       }
     }
   }
@@ -146,7 +149,7 @@ class GoogleBenchmark final : public BenchmarkJsonDriver {
 Command listing_command(const Program& program, Seconds timeout) {
   Command command = command_of(program, timeout);
   command.argv.emplace_back("--benchmark_list_tests=true");
-  command.env[workspace::turns_variable] = "list";
+  command.env[protocol::turns_variable] = "list";
   command.kept_bytes = 64 * mebibyte;
   return command;
 }
@@ -158,12 +161,12 @@ Listing list_google_benchmark(const Program& program, const CommandResult& answe
   }
   auto lines = listed_lines(answer.out);
   drop_chatter(lines, listing_command(program, timeout));
-  Listing listing{.takes_turns = answer.out.find("gpugate/control/turns/1\n") != std::string::npos,
+  Listing listing{.takes_turns = contains(answer.out, fmt::format("{}\n", protocol::turns_mark)),
                   .elapsed = answer.elapsed,
                   .driver = std::make_shared<GoogleBenchmark>()};
   std::vector<std::string> decoded(lines.size());
   std::ranges::transform(lines, decoded.begin(), decode_text);
-  for (RowName& name : formats::row_names_of(decoded)) {
+  for (std::string& name : formats::row_names_of(decoded)) {
     listing.rows.push_back({lines.at(listing.rows.size()), std::move(name)});
   }
   if (lines.empty()) {

@@ -73,7 +73,7 @@ Listing list_tests(const Program& program, Seconds timeout) {
   for (const nlohmann::json& row : rows) {
     names.push_back(row.at("name"));
   }
-  for (RowName& name : formats::row_names_of(names)) {
+  for (std::string& name : formats::row_names_of(names)) {
     const std::size_t index = listing.rows.size();
     const bool times_a_call = rows.at(index).at("times_a_call");
     listing.rows.push_back({names.at(index), std::move(name), times_a_call});

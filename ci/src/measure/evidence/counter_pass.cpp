@@ -190,8 +190,8 @@ class CounterPass {
                            [&](const TracedPair& pair) { return pair.at(side); });
     std::ranges::sort(rows, {}, &TracedRow::row);  // as the program lists them, and so runs them
     const SuiteProgram& program = *rows.front().program;
-    auto benchmarks = benchmarks_to_run(program, [&](const std::string& name) {
-      return std::ranges::any_of(rows, [&](const TracedRow& one) { return one.row->name == name; });
+    auto benchmarks = benchmarks_to_run(program, [&](const SuiteRow& row) {
+      return std::ranges::count(rows, &row, &TracedRow::row) > 0;
     });
     std::vector<formats::CountedLaunch> launches;
     while (!benchmarks.empty()) {

@@ -78,8 +78,8 @@ void thin_listings(Evidence& evidence, const Evidence& other,
   }
 }
 
-}  // namespace
-
+// Runs each harness program that has used the card once more, under its tracer, and reads the
+// compiled kernels of every program that has. Whatever fails becomes a gap.
 Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
                          const CodeReader& read_code) {
   Evidence all;
@@ -99,14 +99,15 @@ Evidence gather_evidence(const Suite& suite, const LaunchSettings& settings,
   return all;
 }
 
-void add_evidence(Experiment& experiment, const Plan& plan, const Suite& base, const Suite& head) {
+}  // namespace
+
+void add_evidence(Experiment& experiment, const Plan& plan, const Reference& reference,
+                  const Suite& base, const Suite& head) {
   constexpr Seconds briefest_repetition{0.002};  // of plain rows, whose times nobody reads
   const TemporaryFolder scratch;
   const LaunchSettings settings{
       .scratch = scratch.path(), .timeout = plan.sampling.timeout, .min_time = briefest_repetition};
-  const bool is_rebuilt =
-      std::ranges::count(experiment.rounds, RoundKind::rebuild, &Round::kind) > 0;
-  Evidence& before = (is_rebuilt ? experiment.rebuilt : experiment.base).evidence;
+  Evidence& before = experiment.base.evidence;
   Evidence& now = experiment.head.evidence;
   // The plugin lets one of them run its rows at a time.
   const bool together = plan.sampling.turns && runs_only_pytest(plan.head.programs) &&
@@ -131,17 +132,17 @@ void add_evidence(Experiment& experiment, const Plan& plan, const Suite& base, c
   add_counters(slower, {base, before}, {head, now}, settings);
 
   const auto keep = [&](Evidence& evidence, const Evidence& other, std::string SlowerRow::*name,
-                        const workspace::BuiltSide& side) {
+                        const std::filesystem::path& folder) {
     std::vector<std::string> names(slower.size());
     std::ranges::transform(slower, names.begin(), name);
     thin_listings(evidence, other, names);
-    keep_evidence(side.folder, evidence);
+    keep_evidence(folder, evidence);
   };
   if (has_gpu_rows(base)) {
-    keep(before, now, &SlowerRow::base_name, plan.base);
+    keep(before, now, &SlowerRow::base_name, reference.base_folder);
   }
   if (has_gpu_rows(head)) {
-    keep(now, before, &SlowerRow::name, plan.head);
+    keep(now, before, &SlowerRow::name, reference.head_folder);
   }
 }
 

@@ -34,7 +34,7 @@ std::string why_none_counted(const formats::NcuLog& log, const CommandResult& re
     return fmt::format("ncu {}{}{}", describe_ending(result), complaint.empty() ? "" : ": ",
                        complaint);
   }
-  return "ncu saw no timed kernel; a program that was built with an older harness marks none";
+  return "ncu saw no timed kernel";
 }
 
 }  // namespace
@@ -78,8 +78,6 @@ std::vector<formats::CountedLaunch> Ncu::count(Command command, std::int64_t mos
   words.insert(words.end(),
                {"--launch-count", std::to_string(most_launches), "--log-file", log_file.string()});
   command.argv.insert(command.argv.begin(), words.begin(), words.end());
-  // The first keeps a harness that does not know the second from timing anything.
-  command.env["GPUGATE_EVIDENCE"] = scratch_ / "unread.json";
   command.env["GPUGATE_MARK_WORK"] = "1";
   command.progress = {};                   // which would start the time-out again
   command.keeps_addresses_random = false;  // so that GPUGATE_NCU may name a script that uses sudo

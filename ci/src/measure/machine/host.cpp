@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "detail/host/cpu_name.hpp"
+#include "protocol/machine.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
@@ -24,7 +24,7 @@ Host find_host(const std::string& device, const std::string& machine, bool requi
   Host host{.gpu_required = require_gpu,
             .gpu_promised = require_gpu || !device.empty(),
             .machine = machine,
-            .cpu = harness::cpu_name()};
+            .cpu = protocol::cpu_name()};
   if (!machine.empty()) {
     host.env["GPUGATE_MACHINE"] = machine;
   }

@@ -129,22 +129,4 @@ Ended take_result(Suite& suite, SuiteProgram& program, const RunRequest& request
   return {std::move(*reading.result)};
 }
 
-std::vector<ProgramResult> launch(Suite& suite, SuiteProgram& program, const RowTest& wanted,
-                                  const LaunchSettings& settings) {
-  std::vector<ProgramResult> results;
-  for (auto left = benchmarks_to_run(program, wanted); !left.empty();) {
-    auto [request, command] = next_invocation(suite, program, left, settings);
-    Ended ended = take_result(suite, program, request, run_command(command));
-    results.push_back(std::move(ended.result));
-    if (ended.is_sound) {
-      continue;
-    }
-    std::set lost(request.benchmarks.begin(), request.benchmarks.end());
-    lost.insert(left.begin(), left.end());
-    left = benchmarks_to_run(program, wanted);
-    std::erase_if(left, [&](const std::string& benchmark) { return !lost.contains(benchmark); });
-  }
-  return results;
-}
-
 }  // namespace gpugate::measure

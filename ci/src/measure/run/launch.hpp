@@ -38,10 +38,4 @@ struct Ended {
 Ended take_result(Suite& suite, SuiteProgram& program, const RunRequest& request,
                   const CommandResult& ending);
 
-// Runs the benchmarks once each, and returns each process's result: one, unless the list had to be
-// split or the program failed. A benchmark that crashes or hangs becomes an error row and a failure
-// of the suite, and the rest run without it.
-std::vector<ProgramResult> launch(Suite& suite, SuiteProgram& program, const RowTest& wanted,
-                                  const LaunchSettings& settings);
-
 }  // namespace gpugate::measure

@@ -12,76 +12,94 @@
 namespace gpugate::measure {
 namespace {
 
-using Kind = TurnRequest::Kind;
+using Kind = protocol::Request::Kind;
 
 bool waits_for(const PairMember* member, Kind kind) {
   return member->process->request().kind == kind;
 }
 
-bool has_rows_left(const std::optional<PairMember>& member) {
-  return member && member->rows_done < member->names.size() && !waits_for(&*member, Kind::end);
-}
+using Members = std::vector<PairMember*>;
 
-// The members that run the next row. One that only one side has, or has there, runs by itself.
-std::vector<PairMember*> members_of_next_row(Pair& pair) {
-  auto& [base, head] = pair;
-  if (!has_rows_left(base) || !has_rows_left(head)) {
-    auto& member = has_rows_left(base) ? base : head;
-    return has_rows_left(member) ? std::vector{&*member} : std::vector<PairMember*>{};
-  }
-  const auto coming = std::span(head->names).subspan(head->rows_done);
-  const auto same = std::ranges::find(coming, base->names[base->rows_done]);
-  if (same == coming.begin()) {
-    return {&*base, &*head};
-  }
-  return {same == coming.end() ? &*base : &*head};
-}
-
-// Returns false where a member is gone.
-bool run_row(std::vector<PairMember*> members, int processes, SampleBudget& budget,
-             std::mt19937& random) {
-  const PairMember* const first = members.front();
-  const std::string name =
-      first->rows_done < first->names.size() ? first->names[first->rows_done] : "";
-  std::array<std::vector<double>, 2> samples;
-  std::ranges::shuffle(members, random);
-  for (PairMember* member : members) {
-    member->process->give_turn(processes);  // for its set-up
-    if (waits_for(member, Kind::gone)) {
-      return false;
+// A row that only one side has, or has at this place, runs by itself.
+Members members_of_next_row(Pair& pair) {
+  Members members;
+  for (auto& member : pair.members) {
+    if (member && !waits_for(&*member, Kind::end)) {
+      members.push_back(&*member);
     }
   }
-  const auto started = std::chrono::steady_clock::now();
+  if (members.size() < 2 || (members[0]->rows_left.empty() && members[1]->rows_left.empty())) {
+    return members;
+  }
+  const auto& base = members[0]->rows_left;
+  const auto& head = members[1]->rows_left;
+  const auto same =
+      base.empty() ? head.end() : std::ranges::find(head, base.front().name, &RowToRun::name);
+  if (same != head.end() && same == head.begin()) {
+    return members;
+  }
+  return {members.at(same == head.end() && !base.empty() ? 0 : 1)};
+}
+
+// The process says which row it has run, since it need not keep to the order that it listed.
+void end_row(PairMember& member, std::vector<double> samples, PairEnding& ending) {
+  const protocol::Request& said = member.process->request();
+  auto& left = member.rows_left;
+  if (said.kind != Kind::done || left.empty()) {
+    return;
+  }
+  auto row = std::ranges::find(left, said.row, &RowToRun::benchmark);
+  row = row == left.end() ? left.begin() : row;
+  if (!samples.empty()) {
+    member.record.sample_seconds[row->benchmark] = std::move(samples);
+  }
+  if (lacked_room(said.detail)) {
+    ending.crowded.insert(row->name);
+  }
+  left.erase(row);
+}
+
+// `members` set up in their order. Returns early where one is gone.
+void run_row(const Members& members, int processes, SampleBudget& budget, std::mt19937& random,
+             PairEnding& ending) {
+  const PairMember& first = *members.front();
+  const std::string name = first.rows_left.empty() ? "" : first.rows_left.front().name;
+  for (PairMember* member : members) {
+    member->process->give_turn(processes);
+    if (waits_for(member, Kind::gone)) {
+      return;
+    }
+  }
+  std::array<std::vector<double>, 2> samples;  // the base's first, where there are two
+  const auto samples_of = [&](const PairMember* member) -> std::vector<double>& {
+    return samples.at(member == std::ranges::min(members) ? 0 : 1);
+  };
   const auto is_timing = [](const PairMember* one) {
     return waits_for(one, Kind::sample) || waits_for(one, Kind::run);
   };
+  const auto started = std::chrono::steady_clock::now();
+  Members order = members;
   for (bool enough = false; std::ranges::any_of(members, is_timing);) {
     enough = enough || budget.has_enough(name, samples[0], samples[1],
                                          std::chrono::steady_clock::now() - started);
-    std::ranges::shuffle(members, random);
-    for (PairMember* member : members | std::views::filter(is_timing)) {
-      const bool samples_now = waits_for(member, Kind::sample) && !enough;
+    std::ranges::shuffle(order, random);
+    for (PairMember* member : order | std::views::filter(is_timing)) {
+      const bool samples_now = waits_for(member, Kind::sample) &&
+                               (!enough || samples_of(member).size() < protocol::repetitions);
       member->process->give_turn(samples_now || waits_for(member, Kind::run) ? processes : 0);
       if (waits_for(member, Kind::gone)) {
-        return false;
+        return;
       }
       if (samples_now && waits_for(member, Kind::sample)) {
         constexpr double shortest_seconds = 1e-9;  // a time of 0 has no logarithm
-        samples.at(member == first ? 0 : 1)
-            .push_back(std::max(shortest_seconds,
-                                parse_number(member->process->request().detail).value_or(0)));
+        samples_of(member).push_back(std::max(
+            shortest_seconds, parse_number(member->process->request().detail).value_or(0)));
       }
     }
   }
   for (PairMember* member : members) {
-    if (auto& own = samples.at(member == first ? 0 : 1);
-        !own.empty() && member->rows_done < member->names.size()) {
-      member->record.sample_seconds[member->request.benchmarks.at(member->rows_done)] =
-          std::move(own);
-    }
-    ++member->rows_done;
+    end_row(*member, std::move(samples_of(member)), ending);
   }
-  return true;
 }
 
 }  // namespace
@@ -96,25 +114,19 @@ bool lacked_room(std::string_view message) {
 
 PairEnding take_turns(Pair& pair, int processes, SampleBudget& budget, std::mt19937& random) {
   PairEnding ending;
-  for (auto members = members_of_next_row(pair);
-       !members.empty() && run_row(members, processes, budget, random);
-       members = members_of_next_row(pair)) {
-    for (const PairMember* member : members) {
-      if (lacked_room(member->process->request().detail)) {
-        ending.crowded.insert(member->names.at(member->rows_done - 1));
-      }
+  for (std::size_t first = pair.first; !ending.gone; first = 1 - first) {
+    Members members = members_of_next_row(pair);
+    if (members.empty()) {
+      break;
     }
-  }
-  for (std::size_t side = 0; side < pair.size() && !ending.gone; ++side) {
-    ending.gone = pair.at(side) && waits_for(&*pair.at(side), Kind::gone) ? std::optional(side)
-                                                                          : std::nullopt;
-  }
-  for (std::size_t side = 0; side < pair.size() && !ending.gone; ++side) {
-    auto& member = pair.at(side);
-    // It runs whatever it did not list, and comes to its end.
-    while (member && !waits_for(&*member, Kind::end) && !ending.gone) {
-      ending.gone =
-          run_row({&*member}, processes, budget, random) ? std::nullopt : std::optional(side);
+    if (first == 1) {
+      std::ranges::reverse(members);
+    }
+    run_row(members, processes, budget, random, ending);
+    for (const std::size_t side : {0U, 1U}) {
+      if (auto& member = pair.members.at(side); member && waits_for(&*member, Kind::gone)) {
+        ending.gone = side;
+      }
     }
   }
   return ending;

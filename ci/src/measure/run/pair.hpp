@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <random>
@@ -16,17 +17,24 @@
 
 namespace gpugate::measure {
 
+struct RowToRun {
+  std::string benchmark;  // as its program lists it
+  std::string name;       // as the head's suite calls it
+};
+
 // One process of a pair.
 struct PairMember {
   RunRequest request;
-  std::vector<std::string> names;  // of its rows, as the head calls them
+  std::deque<RowToRun> rows_left;  // in the order listed; none where it has one turn
   std::unique_ptr<TurnTaker> process;
-  std::size_t rows_done = 0;
   TurnRecord record;
 };
 
-// A base and a head process. Either is absent where its side has no row to run.
-using Pair = std::array<std::optional<PairMember>, 2>;
+struct Pair {
+  // The base and the head. Either is absent where its side has no row to run.
+  std::array<std::optional<PairMember>, 2> members;
+  std::size_t first = 0;  // the side that starts, and sets its first row up, before the other
+};
 
 struct PairEnding {
   std::optional<std::size_t> gone;  // the member that crashed or hung; its partner is left waiting
@@ -34,8 +42,8 @@ struct PairEnding {
 };
 
 // Takes two processes that are ready through all their rows, one turn at a time, until both wait
-// to exit. Who sets up first, and who takes each sample first, is drawn at random, because a fixed
-// order biases a pair. `processes` are alive in all.
+// to exit. A fixed order biases a pair, so the sides set up first in turn, and who takes each
+// sample first is drawn at random. `processes` are alive in all.
 PairEnding take_turns(Pair& pair, int processes, SampleBudget& budget, std::mt19937& random);
 
 // Whether a program's message says that memory, or the card itself, was taken.

@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <future>
-#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
 
-#include "measure/run/forecast.hpp"
 #include "measure/run/result_folder.hpp"
-#include "measure/run/scheduler.hpp"
 #include "measure/suite/suite_names.hpp"
+#include "support/progress.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::measure {
@@ -36,13 +33,6 @@ RowTest one_of(const std::vector<std::string>& names) {
   };
 }
 
-// A baseline may hold a former name of a row, which its commit then runs under today's.
-RowTest wanted_of_base(const Round& round) {
-  std::vector<std::string> names = round.base_names;
-  names.insert(names.end(), round.names.begin(), round.names.end());
-  return one_of(names);
-}
-
 workspace::Loaded loaded_by(const Suite& suite) {
   workspace::Loaded all;
   for (const SuiteProgram& one : suite.programs) {
@@ -54,14 +44,16 @@ workspace::Loaded loaded_by(const Suite& suite) {
   return all;
 }
 
-bool any_uses_card(const Suite& suite) {
-  return std::ranges::any_of(suite.programs, &SuiteProgram::uses_card);
+std::size_t rows_in(const SuiteProgram& program, const RowTest& wanted) {
+  return benchmarks_to_run(program,
+                           [&](const SuiteRow& row) { return !wanted || wanted(row.name); })
+      .size();
 }
 
 Seconds cost_of_a_pass(const Suite& suite, const RowTest& wanted) {
   Seconds cost{};
   for (const auto& program : suite.programs) {
-    if (const auto rows = benchmarks_to_run(program, wanted).size(); rows > 0) {
+    if (const auto rows = rows_in(program, wanted); rows > 0) {
       cost += program.start_up + program.row_time * rows;
     }
   }
@@ -82,308 +74,226 @@ std::string purpose_of(const Round& round) {
       return "confirming " + count_text(round.suspects.size(), "slowdown");
     case RoundKind::replacement:
       return "replacing disturbed processes";
-    case RoundKind::rebuild:
-      return "measuring against the baseline's commit";
     case RoundKind::first:
       break;
   }
   return "measuring";
 }
 
+// A first round that takes longer is worth cutting short, and worth a word to the user.
+Seconds long_round(const Sampling& sampling) {
+  return sampling.budget.value_or(default_budget) / 4;
+}
+
+void announce_forecast(Seconds first_round, const Sampling& sampling) {
+  using std::chrono::minutes;
+  if (first_round > long_round(sampling)) {
+    announce(fmt::format(
+        "the first round will take up to about {}{}",
+        first_round < minutes(2) ? fmt::format("{:.0f} s", std::max(first_round.count(), 1.0))
+                                 : fmt::format("{:.0f} min", first_round / minutes(1)),
+        !sampling.budget && 2 * first_round > default_budget ? ", and reruns at most as long again"
+                                                             : ""));
+  }
+  if (first_round > sampling.budget.value_or(default_budget)) {
+    announce(fmt::format(
+        "the budget limits only reruns; to shorten the first round, choose rows with \"quick\" in "
+        "the config or with --filter, or split them over GPUs with --shard{}",
+        sampling.processes > 5 ? ". --processes 5 is quicker too, but less precise" : ""));
+  }
+}
+
 }  // namespace
 
-Runner::Runner(const Plan& plan)
-    : host_(plan.host),
-      lock_(host_.card),
-      sampling_(plan.sampling),
-      renames_(plan.scope.renames),
-      known_failures_(plan.known.policy.known_failures),
-      base_{.folder = plan.base.folder, .checkout = plan.base.checkout},
-      head_{.folder = plan.head.folder, .checkout = plan.head.checkout} {
-  const bool together = sampling_.turns && runs_only_pytest(plan.base.programs);
-  auto base = std::async(together ? std::launch::async : std::launch::deferred,
-                         [&] { return list(plan.base, plan.scope); });
-  head_.suite = list(plan.head, plan.scope);
-  base_.suite = base.get();
-  chosen_ = choose_rows(head_.suite, base_.suite, plan.scope);
-  settings_ = {.scratch = scratch_.path(),
-               .timeout = sampling_.timeout,
-               .min_time = min_time_for(chosen_count(head_.suite), sampling_)};
+Runner::Runner(const Plan& plan, const Reference& reference, Suite base, Suite head)
+    : plan_(plan), reference_(reference), base_(std::move(base)), head_(std::move(head)) {
+  Scope scope = plan.scope;
+  scope.rows = reference.rows;
+  chosen_ = choose_rows(head_, base_, scope);
 }
 
-Suite Runner::list(workspace::BuiltSide side, const Scope& scope) const {
-  for (auto& program : side.programs) {
-    program.env.insert(host_.env.begin(), host_.env.end());
-    if (scope.full) {
-      program.env["GPUGATE_FULL"] = "1";
-    }
-  }
-  Suite suite = list_suite(side.label, side.commit, side.programs, sampling_.timeout);
-  suite.known_failures = known_failures_;
-  return suite;
-}
-
-bool Runner::takes_turns(std::size_t index) const {
-  const auto can = [&](const Suite& suite) {
-    return index < suite.programs.size() && suite.programs[index].takes_turns;
+Schedule Runner::schedule_of(const Round& round, std::size_t program) {
+  const auto side = [&](Suite& suite, const std::vector<std::string>& names) {
+    return ScheduledSide{&suite,
+                         program < suite.programs.size() ? &suite.programs[program] : nullptr,
+                         one_of(names)};
   };
-  return sampling_.turns && can(base_.suite) && can(head_.suite);
+  // With one layout in every process, more of them would not average its luck out.
+  const bool restarts = std::ranges::any_of(
+      head_.programs, [](const SuiteProgram& one) { return one.loaded.restarted; });
+  return {.sides = {side(base_, round.base_names), side(head_, round.names)},
+          .renames = plan_.scope.renames,
+          .settings = {.scratch = scratch_.path(),
+                       .timeout = plan_.sampling.timeout,
+                       .min_time = min_time_for(chosen_count(head_), plan_.sampling),
+                       .keeps_addresses_random = restarts},
+          .pairs = round.processes,
+          .cut_after = round.cut_after};
 }
 
 Fingerprint Runner::probe_machine() {
-  const auto indices = std::views::iota(std::size_t{0}, head_.suite.programs.size());
-  if (chosen_count(head_.suite) > 0 &&
-      !std::ranges::all_of(indices, [&](auto index) { return takes_turns(index); })) {
-    announce(fmt::format("a first run of {}", count_text(chosen_count(head_.suite), "benchmark")));
-    for (std::size_t index = 0; index < head_.suite.programs.size(); ++index) {
-      run_program(head_, index, {});
-    }
-    settle(true);
-    head_is_ahead_ = true;
-    return machine_of(head_.fresh);
-  }
-  // A process with no partner would be wasted, and an empty shard must still name its machine: one
-  // row of each program, which nobody sees.
-  RunningSide spare{.suite = head_.suite};
-  for (const std::size_t index : indices) {
-    if (SuiteProgram& listed = head_.suite.programs[index]; listed.machine) {
-      listed.uses_card = has_gpu(*listed.machine);
-      spare.fresh.push_back({.fingerprint = *listed.machine});
-      spare.fresh.back().fingerprint.commit = head_.suite.commit;
-    } else if (auto& rows = spare.suite.programs[index].rows; !rows.empty()) {
-      const auto chosen = std::ranges::find(rows, true, &SuiteRow::chosen);
-      const SuiteRow* const first = chosen == rows.end() ? &rows.front() : &*chosen;
-      std::ranges::for_each(rows, [&](SuiteRow& row) { row.chosen = &row == first; });
-      run_program(spare, index, {});
-      SuiteProgram& seen = spare.suite.programs[index];
-      if (host_.card && !seen.is_harness && !seen.uses_card) {  // a later row may open the card
-        seen.rows = head_.suite.programs[index].rows;
-        seen.has_run = false;
-        run_program(spare, index, {});
-      }
-      head_.suite.programs[index].uses_card = seen.uses_card;
-      head_.suite.programs[index].loaded = seen.loaded;
-    }
-  }
-  settle(true);
-  return machine_of(spare.fresh);
-}
-
-void Runner::pair_with_itself() {
-  base_.suite = head_.suite;
-  base_.suite.failures.clear();
-}
-
-void Runner::add_rebuilt_base(const workspace::BuiltSide& base, const Scope& scope) {
-  base_.suite = list(base, scope);
-  base_.checkout = base.checkout;
-  base_is_rebuilt_ = true;
-  chosen_ = choose_rows(head_.suite, base_.suite, scope);
-  started_ = Clock::now();
-  first_round_.reset();
-}
-
-Side& Runner::base_in(Experiment& experiment) const {
-  return base_is_rebuilt_ ? experiment.rebuilt : experiment.base;
-}
-
-void Runner::forecast_once(Seconds first_round) {
-  if (!std::exchange(has_forecast_, true)) {
-    announce_forecast(first_round, sampling_);
-  }
-}
-
-int Runner::run_in_turns(const Round& round, Progress& progress, Reasons& notes) {
-  // The first round leaves part of the budget for reruns. A row that it leaves undecided mostly
-  // needs more pairs, not longer ones.
-  const double share_of_time_left = first_round_ ? 0.3 : 0.6;
-  const auto rows_in = [&](const SuiteProgram& program) {
-    return static_cast<double>(benchmarks_to_run(program, one_of(round.names)).size());
-  };
-  double rows = 0;
-  for (const SuiteProgram& program : head_.suite.programs) {
-    rows += rows_in(program);
-  }
-  const Seconds time_a_row = share_of_time_left * time_left() / std::max(rows, 1.0);
-  int pairs = round.processes;
-  for (std::size_t index = 0; index < head_.suite.programs.size(); ++index) {
-    if (!takes_turns(index)) {
-      continue;
-    }
-    const double own_rows = rows_in(head_.suite.programs[index]);
-    const TurnPlan plan{
-        .sides = {{{&base_.suite, &base_.suite.programs[index], wanted_of_base(round)},
-                   {&head_.suite, &head_.suite.programs[index], one_of(round.names)}}},
-        .renames = renames_,
-        .settings = settings_,
-        .pairs = round.processes,
-        .cut_after = round.cut_after,
-        .pairs_at_once = pairs_that_fit(host_),
-        .time = time_a_row * own_rows,
-        .after_pair = [&](Seconds pair) {
-          forecast_once(pair * round.processes * rows / std::max(own_rows, 1.0));
-        }};
-    TurnResults results = measure_in_turns(plan, progress, notes);
-    pairs = std::min(pairs, results.pairs);
-    for (TurnResult& one : results.processes) {
-      pending_.push_back({one.side == 0 ? &base_ : &head_, plan.sides.at(one.side).program,
-                          std::move(one.result), std::move(one.record)});
-    }
-    settle(true);
-  }
-  return pairs;
-}
-
-int Runner::run_in_alternation(const Round& round, Progress& progress) {
-  const auto run_rest = [&](RunningSide& side, std::size_t index) {
-    const RowTest wanted = &side == &base_ ? wanted_of_base(round) : one_of(round.names);
-    run_program(
-        side, index,
-        takes_turns(index) ? where_alone_is(true, side.suite.programs[index], wanted) : wanted);
-  };
-  const auto programs = std::max(base_.suite.programs.size(), head_.suite.programs.size());
-  const auto started = Clock::now();
-  int pairs = round.processes;
-  for (int pair = 0; pair < pairs; ++pair, ++pairs_) {
-    const bool head_has_run = std::exchange(head_is_ahead_, false);
-    for (std::size_t index = 0; index < programs; ++index) {
-      for (RunningSide* side :
-           {pairs_ % 2 == 0 ? &head_ : &base_, pairs_ % 2 == 0 ? &base_ : &head_}) {
-        if (side == &base_ || !head_has_run) {
-          run_rest(*side, index);
+  std::vector<Process> seen;
+  for (std::size_t index = 0; index < head_.programs.size(); ++index) {
+    SuiteProgram& listed = head_.programs[index];
+    Suite spare{.label = head_.label, .commit = head_.commit};
+    const auto try_rows = [&](SuiteProgram tried) {
+      Schedule schedule = schedule_of({.processes = 1}, index);
+      std::filesystem::create_directory(schedule.settings.scratch /= "probe");
+      schedule.sides = {ScheduledSide{}, {&spare, &tried}};
+      schedule.keep = [&](std::vector<ProcessResult> results) {
+        std::swap(listed, tried);  // what it has shown counts for the fingerprint
+        for (ProcessResult& one : results) {
+          seen.push_back(annotated({&listed, std::move(one)}, 0).process);
         }
-      }
-    }
-    settle(false);
-    progress.step();
-    if (cost_of_a_pass(head_.suite, one_of(round.names)) == Seconds::zero()) {
-      ++pairs_;
-      break;  // every row has failed
-    }
-    if (pair + 1 == round.cut_after &&
-        is_long((Clock::now() - started) * round.processes / round.cut_after, sampling_)) {
-      pairs = round.cut_after;
+        std::swap(listed, tried);
+      };
+      Reasons unused;
+      run_pairs(schedule, unused);
+      listed.uses_card = tried.uses_card;
+      listed.loaded = tried.loaded;
+      return tried.is_harness || tried.uses_card;
+    };
+    if (listed.machine) {
+      listed.uses_card = has_gpu(*listed.machine);
+      seen.push_back({.fingerprint = *listed.machine});
+    } else if (!listed.rows.empty()) {
+      // An empty shard must name its machine too.
+      SuiteProgram one_row = listed;
+      const auto chosen = std::ranges::find(one_row.rows, true, &SuiteRow::chosen);
+      const SuiteRow* const first = chosen == one_row.rows.end() ? &one_row.rows.front() : &*chosen;
+      std::ranges::for_each(one_row.rows, [&](SuiteRow& row) { row.chosen = &row == first; });
+      if (!try_rows(one_row) && plan_.host.card) {
+        try_rows(listed);
+      }  // a later row may open the card
     }
   }
-  settle(true);
-  return pairs;
+  return machine_of(seen);
 }
 
 int Runner::run(const Round& round, Experiment& experiment) {
-  const bool paired = !base_.suite.programs.empty();
-  int in_turns = 0;
-  for (std::size_t index = 0; index < head_.suite.programs.size(); ++index) {
-    in_turns += takes_turns(index) ? 1 : 0;
+  const std::size_t programs = std::max(base_.programs.size(), head_.programs.size());
+  const RowTest wanted = one_of(round.names);
+  double rows = 0;
+  int busy = 0;
+  bool in_turns = false;
+  for (std::size_t index = 0; index < head_.programs.size(); ++index) {
+    const std::size_t own = rows_in(head_.programs[index], wanted);
+    rows += static_cast<double>(own);
+    busy += own > 0 ? 1 : 0;
+    in_turns |= takes_turns(schedule_of(round, index));
   }
-  const bool alternates = std::cmp_less(in_turns, head_.suite.programs.size());
-  if (head_is_ahead_) {
-    forecast_once(cost_of_a_pass(head_.suite, {}) * round.processes * (paired ? 2 : 1));
-  }
-  Progress progress(fmt::format("{}: {}{}{}", purpose_of(round),
-                                count_text(round.processes, "process", "processes"),
-                                paired ? " a side" : "", in_turns > 0 ? ", in turns" : ""),
-                    round.processes * (in_turns + (alternates ? 1 : 0)));
-  // With one layout in every process, more of them would not average its luck out.
-  settings_.keeps_addresses_random = std::ranges::any_of(
-      head_.suite.programs, [](const SuiteProgram& one) { return one.loaded.restarted; });
-  const int pairs_in_turns = run_in_turns(round, progress, experiment.notes);
-  const int pairs = std::min(pairs_in_turns, run_in_alternation(round, progress));
-  // The time that a cut has saved goes to the rows that need it.
-  first_round_ = first_round_.value_or((Clock::now() - started_) * round.processes / pairs);
-  has_forecast_ = true;
-  for (const auto& [running, side] :
-       {std::pair(&base_, &base_in(experiment)), {&head_, &experiment.head}}) {
-    for (Process& process : std::exchange(running->fresh, {})) {
-      process.round = static_cast<int>(experiment.rounds.size());
-      side->processes.push_back(std::move(process));
+  Progress progress(
+      fmt::format("{}: {}{}{}", purpose_of(round),
+                  count_text(round.processes, "process", "processes"),
+                  base_.programs.empty() ? "" : " a side", in_turns ? ", in turns" : ""),
+      round.processes * busy);
+  // The first round leaves part of the budget for reruns. A row that it leaves undecided mostly
+  // needs more pairs, not longer ones.
+  const Seconds sampling_time = (first_round_ ? 0.3 : 0.6) * time_left();
+  bool forecasts = !first_round_;
+  int pairs = round.processes;
+  for (std::size_t index = 0; index < programs; ++index) {
+    Schedule schedule = schedule_of(round, index);
+    const SuiteProgram* const head = schedule.sides[1].program;
+    const double share =
+        head == nullptr ? 0 : static_cast<double>(rows_in(*head, wanted)) / std::max(rows, 1.0);
+    schedule.after_pair = [&](Seconds pair, Seconds starting) {
+      progress.leave_out(std::chrono::duration_cast<Clock::duration>(starting));
+      progress.step();
+      if (share > 0 && std::exchange(forecasts, false)) {
+        announce_forecast(pair * round.processes / share, plan_.sampling);
+      }
+    };
+    schedule.keep = [&](std::vector<ProcessResult> results) {
+      for (ProcessResult& one : results) {
+        pending_.push_back({schedule.sides.at(one.side).program, std::move(one)});
+      }
+      keep_pending(experiment, false);
+    };
+    // What could not run sample by sample runs in whole processes, whose length is their own.
+    for (const bool by_sample : {true, false}) {
+      schedule.settings.in_turns = by_sample;
+      schedule.pairs_at_once = by_sample ? pairs_that_fit(plan_.host) : 1;
+      schedule.time =
+          share * (by_sample ? sampling_time
+                             : long_round(plan_.sampling) * round.cut_after / round.processes);
+      pairs = std::min(pairs, run_pairs(schedule, experiment.notes));
     }
   }
+  keep_pending(experiment, true);
+  // The time that a cut has saved goes to the rows that need it.
+  first_round_ = first_round_.value_or((Clock::now() - started_) * round.processes / pairs);
   return pairs;
 }
 
 std::optional<Reason> Runner::wrong_code() const {
-  const workspace::Loaded by_head = loaded_by(head_.suite);
-  const auto shared =
-      base_.suite.commit == head_.suite.commit
-          ? std::nullopt
-          : shared_code(base_.checkout, loaded_by(base_.suite), head_.checkout, by_head);
-  return shared ? shared : stale_copy(base_.checkout, head_.checkout, by_head);
+  const workspace::Checkout& base = reference_.base.checkout;
+  const workspace::Loaded by_head = loaded_by(head_);
+  const auto shared = base_.commit == head_.commit
+                          ? std::nullopt
+                          : shared_code(base, loaded_by(base_), plan_.head.checkout, by_head);
+  return shared ? shared : stale_copy(base, plan_.head.checkout, by_head);
 }
 
 bool Runner::fits_budget(const Round& round) const {
-  const Seconds pair = cost_of_a_pass(base_.suite, wanted_of_base(round)) +
-                       cost_of_a_pass(head_.suite, one_of(round.names));
+  const Seconds pair =
+      cost_of_a_pass(base_, one_of(round.base_names)) + cost_of_a_pass(head_, one_of(round.names));
   return pair > Seconds::zero() && pair * round.processes <= time_left();
-}
-
-void Runner::run_program(RunningSide& side, std::size_t index, const RowTest& wanted) {
-  if (index < side.suite.programs.size()) {
-    auto& program = side.suite.programs[index];
-    for (auto& result : launch(side.suite, program, wanted, settings_)) {
-      pending_.push_back({&side, &program, std::move(result)});
-    }
-  }
 }
 
 // The harness watches the card by itself. For plain programs we ask between processes, when
 // whatever is on the card is not ours, and seldom, because nvidia-smi is slow to start.
-void Runner::settle(bool at_once) {
+void Runner::keep_pending(Experiment& experiment, bool at_once) {
   constexpr std::chrono::seconds between_queries{3};
   int others = 0;
-  if (host_.card && card_is_used() && std::ranges::any_of(pending_, [](const Pending& result) {
-        return !result.program->is_harness;
-      })) {
+  if (plan_.host.card && card_is_used() &&
+      std::ranges::any_of(pending_, [](const Pending& one) { return !one.program->is_harness; })) {
     if (!at_once && Clock::now() - last_query_ < between_queries) {
       return;
     }
-    const int now = processes_on(*host_.card);
+    const int now = processes_on(*plan_.host.card);
     others = std::max(now, std::exchange(others_at_last_query_, now));
     last_query_ = Clock::now();
   }
   for (const Pending& pending : std::exchange(pending_, {})) {
-    // An earlier run's results stay until this one has some of its own.
-    if (!pending.side->folder.empty() && !std::exchange(has_kept_, true)) {
-      clear_results(base_.folder);
-      clear_results(head_.folder);
+    if (files_ == 0) {  // an earlier run's results stay until this one has some of its own
+      clear_results(reference_.base_folder);
+      clear_results(reference_.head_folder);
     }
-    pending.side->fresh.push_back(
-        keep_result(pending.side->folder, ++files_, pending.program->numbered_label,
-                    pending.result.annotated(annotation_for(pending, others))));
+    const bool is_base = pending.process.side == 0;
+    Process process =
+        keep_result(is_base ? reference_.base_folder : reference_.head_folder, ++files_,
+                    pending.program->numbered_label, annotated(pending, others));
+    process.round = static_cast<int>(experiment.rounds.size());
+    (is_base ? experiment.base : experiment.head).processes.push_back(std::move(process));
   }
 }
 
 // The user's word counts only for a program that could not be watched to its end.
 bool Runner::card_is_used() const {
-  const auto is_unseen = [](const SuiteProgram& one) {
-    return one.loaded.files.empty() || one.failures > 0;
-  };
-  const auto& programs = head_.suite.programs;
-  return any_uses_card(head_.suite) ||
-         (host_.gpu_promised && std::ranges::any_of(programs, [&](const SuiteProgram& one) {
-            return is_unseen(one) &&
-                   (one.has_run || one.failures > 0 || chosen_count(head_.suite) == 0);
-          }));
+  return std::ranges::any_of(head_.programs, [&](const SuiteProgram& one) {
+    const bool is_unseen = one.failures > 0 || (one.has_run && one.loaded.files.empty());
+    return one.uses_card || (plan_.host.gpu_promised && is_unseen);
+  });
 }
 
-Annotation Runner::annotation_for(const Pending& result, int other_processes) const {
-  Fingerprint print = host_.card && card_is_used() ? host_.card->fingerprint
-                                                   : Fingerprint{.gpu = std::string(no_gpu)};
-  print.cpu = host_.cpu;
-  print.commit = result.side->suite.commit;
-  print.compiler = result.program->build.compiler;
-  print.build_type = result.program->build.build_type;
-  print.optimized = result.program->build.optimized;
-  return {print,
-          host_.machine,
-          other_processes,
-          result.program->label,
-          given_names(*result.program),
-          result.turns};
+ResultFile Runner::annotated(const Pending& pending, int other_processes) const {
+  const auto& [program, process] = pending;
+  const Host& host = plan_.host;
+  Fingerprint print = host.card && card_is_used() ? host.card->fingerprint
+                                                  : Fingerprint{.gpu = std::string(no_gpu)};
+  print.cpu = host.cpu;
+  print.commit = (process.side == 0 ? base_ : head_).commit;
+  print.compiler = program->build.compiler;
+  print.build_type = program->build.build_type;
+  print.optimized = program->build.optimized;
+  return process.result.annotated({print, host.machine, other_processes, program->label,
+                                   given_names(*program), process.record});
 }
 
 Seconds Runner::time_left() const {
   const Seconds fallback = std::max(default_budget, 2 * first_round_.value_or(Seconds{}));
-  return sampling_.budget.value_or(fallback) - (Clock::now() - started_);
+  return plan_.sampling.budget.value_or(fallback) - (Clock::now() - started_);
 }
 
 }  // namespace gpugate::measure

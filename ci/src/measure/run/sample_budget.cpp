@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "model/statistics.hpp"
+#include "protocol/turns.hpp"
 
 namespace gpugate::measure {
 namespace {
 
-constexpr std::size_t sample_step = 5;  // the harness splits its samples into five repetitions
 constexpr std::size_t samples_that_show_noise = 15;
 constexpr std::size_t most_samples = 200;
 constexpr Seconds least_for_a_row{0.03};  // what two processes take when they run alone
@@ -31,7 +31,7 @@ SampleBudget::SampleBudget(Seconds time, int pairs, std::size_t rows)
 bool SampleBudget::has_enough(const std::string& row, const std::vector<double>& base_seconds,
                               const std::vector<double>& head_seconds, Seconds spent) {
   const std::size_t count = std::max(base_seconds.size(), head_seconds.size());
-  if (count == 0 || count % sample_step != 0) {
+  if (count == 0 || count % protocol::repetitions != 0) {
     return false;
   }
   const auto taken = static_cast<double>(count);

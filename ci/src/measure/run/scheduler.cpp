@@ -23,22 +23,23 @@ namespace gpugate::measure {
 namespace {
 
 using TurnClock = std::chrono::steady_clock;
+using RowsLeft = std::array<std::vector<std::string>, 2>;  // each side's benchmarks
 
 // Pairs that are started together, and run one after the other.
 class Wave {
  public:
-  // Takes as many benchmarks off `left` as one process of each side can run.
-  Wave(const TurnPlan& plan, std::array<std::vector<std::string>, 2>& left, int count,
-       std::mt19937& random)
-      : plan_(plan), folder_(plan.settings.scratch), pairs_(count) {
-    const auto wanted = left;
+  // Takes as many benchmarks off `left` as one process of each side can run. The pairs start as
+  // head, base, base, head, so that steady drift cancels; `done` have gone before.
+  Wave(const Schedule& schedule, RowsLeft& left, int done, int count, std::mt19937& random)
+      : schedule_(schedule), folder_(schedule.settings.scratch), pairs_(count) {
+    const RowsLeft wanted = left;
     for (Pair& pair : pairs_) {
       const std::string id = fmt::format("{:08x}{:08x}", random(), random());
-      const auto seat = static_cast<unsigned>(random());
-      const std::size_t first = random() % 2;
-      for (const std::size_t side : {first, 1 - first}) {
+      const auto core = static_cast<unsigned>(random());
+      pair.first = ++done % 2;
+      for (const std::size_t side : {pair.first, 1 - pair.first}) {
         if (left.at(side) = wanted.at(side); !left.at(side).empty()) {
-          pair.at(side) = start(side, left.at(side), id, seat);
+          pair.members.at(side) = start(schedule.sides.at(side), left.at(side), id, core);
         }
       }
     }
@@ -49,11 +50,11 @@ class Wave {
     // A process that waits for a lock or a port that its sibling holds will never start.
     const auto deadline = TurnClock::now() + std::chrono::minutes(1);
     for (Pair& pair : pairs_) {
-      for (std::size_t side = 0; side < pair.size(); ++side) {
-        if (auto& member = pair.at(side)) {
+      for (const std::size_t side : {0U, 1U}) {
+        if (auto& member = pair.members.at(side)) {
           member->process->await_start(deadline - TurnClock::now());
-          if (member->process->request().kind != TurnRequest::Kind::ready) {
-            return ending_sentence(plan_.sides.at(side).program->program,
+          if (member->process->request().kind != protocol::Request::Kind::ready) {
+            return ending_sentence(schedule_.sides.at(side).program->program,
                                    member->process->await_end());
           }
         }
@@ -62,114 +63,134 @@ class Wave {
     return std::nullopt;
   }
 
-  // Returns how many pairs ran to their end. It stops at the first that does not, or that lacks
+  // Returns how many pairs ran to a sound end. It stops at the first that does not, or that lacks
   // room, and where `goes_on` says no to that many and the time of the last.
   int run(SampleBudget& budget, std::mt19937& random,
-          const std::function<bool(int, Seconds)>& goes_on, std::vector<TurnResult>& results,
-          std::set<std::string>& crowded) {
-    int whole = 0;
+          const std::function<bool(int, Seconds)>& goes_on, std::set<std::string>& crowded) {
+    int ended = 0;
     for (Pair& pair : pairs_) {
       const auto started = TurnClock::now();
       PairEnding ending = take_turns(pair, processes_, budget, random);
       if (ending.gone) {
-        end_early(*ending.gone, *pair.at(*ending.gone), ending.crowded, results);
+        end_early(*ending.gone, *pair.members.at(*ending.gone), ending.crowded);
       }
       if (ending.gone || !ending.crowded.empty()) {
         crowded.merge(ending.crowded);
         break;
       }
       budget.end_pair(TurnClock::now() - started);
-      plan_.after_pair(TurnClock::now() - started);
-      if (!goes_on(++whole, TurnClock::now() - started)) {
+      if (!goes_on(++ended, TurnClock::now() - started)) {
         break;
       }
     }
-    pairs_.resize(whole);
-    collect(results);
-    return whole;
+    pairs_.resize(ended);
+    const int sound = collect();
+    pairs_.clear();
+    schedule_.keep(std::move(results_));
+    return sound;
   }
 
  private:
-  PairMember start(std::size_t side, std::vector<std::string>& benchmarks, const std::string& id,
-                   unsigned seat) {
-    const TurnSide& own = plan_.sides.at(side);
-    LaunchSettings settings = plan_.settings;
+  PairMember start(const ScheduledSide& own, std::vector<std::string>& benchmarks,
+                   const std::string& id, unsigned core) {
+    LaunchSettings settings = schedule_.settings;
     settings.scratch = folder_.path() / std::to_string(++processes_);
-    settings.in_turns = true;
     std::filesystem::create_directory(settings.scratch);
     auto [request, command] = next_invocation(*own.suite, *own.program, benchmarks, settings);
-    PairMember member{.request = std::move(request), .record = {id}};
+    if (!settings.in_turns) {
+      return {.request = std::move(request),
+              .process = std::make_unique<TurnTaker>(std::move(command))};
+    }
+    PairMember member{
+        .request = std::move(request),
+        .process = std::make_unique<TurnTaker>(std::move(command), settings.scratch, core),
+        .record = {id}};
     const std::set taken(member.request.benchmarks.begin(), member.request.benchmarks.end());
     for (const SuiteRow& row : own.program->rows) {
       if (taken.contains(row.benchmark)) {
-        member.names.push_back(name_after_renames(row.name, plan_.renames));
+        member.rows_left.push_back(
+            {row.benchmark, name_after_renames(row.name, schedule_.renames)});
       }
     }
-    member.process = std::make_unique<TurnTaker>(std::move(command), settings.scratch, seat);
     return member;
   }
 
-  void end_early(std::size_t side, PairMember& member, std::set<std::string>& crowded,
-                 std::vector<TurnResult>& results) {
+  void end_early(std::size_t side, PairMember& member, std::set<std::string>& crowded) {
     const CommandResult ending = member.process->await_end();
-    if (lacked_room(last_lines(ending.err, 3)) && member.rows_done < member.names.size()) {
-      crowded.insert(member.names[member.rows_done]);
+    if (lacked_room(last_lines(ending.err, 3)) && !member.rows_left.empty()) {
+      crowded.insert(member.rows_left.front().name);
       return;
     }
-
-    const TurnSide& own = plan_.sides.at(side);
+    const ScheduledSide& own = schedule_.sides.at(side);
     Ended ended = take_result(*own.suite, *own.program, member.request, ending);
     // A whole result from a process that left the turns cannot be explained, so they end here.
     own.program->takes_turns = !ended.is_sound;
     if (!ended.is_sound) {
-      results.push_back({side, std::move(ended.result)});
+      results_.push_back({side, std::move(ended.result)});
     }
   }
 
-  // Leaving takes work on the card too, so all leave together.
-  void collect(std::vector<TurnResult>& results) {
-    for (auto& member : pairs_ | std::views::join) {
-      if (member) {
-        member->process->release();
-      }
-    }
-    std::array<bool, 2> has_failed{};
-    for (Pair& pair : pairs_) {
-      for (std::size_t side = 0; side < pair.size(); ++side) {
-        if (auto& member = pair.at(side); member && !has_failed.at(side)) {
-          const TurnSide& own = plan_.sides.at(side);
-          CommandResult ending = member->process->await_end();
-          ending.elapsed += ending.ok() ? own.program->start_up : Seconds{};
-          Ended ended = take_result(*own.suite, *own.program, member->request, ending);
-          has_failed.at(side) = !ended.is_sound;
-          results.push_back({side, std::move(ended.result), std::move(member->record)});
+  // Of a pair in which a process failed, only the failure is kept, and no later pair.
+  int collect() {
+    for (Pair& pair : pairs_) {  // leaving takes work on the card too, so all leave together
+      for (auto& member : pair.members) {
+        if (member) {
+          member->process->release();
         }
       }
     }
+    int sound = 0;
+    for (Pair& pair : pairs_) {
+      std::array<std::vector<ProcessResult>, 2> by_soundness;
+      for (const std::size_t side : {pair.first, 1 - pair.first}) {
+        if (auto& member = pair.members.at(side)) {
+          const ScheduledSide& own = schedule_.sides.at(side);
+          CommandResult ending = member->process->await_end();
+          ending.elapsed +=
+              ending.ok() && member->request.in_turns ? own.program->start_up : Seconds{};
+          Ended ended = take_result(*own.suite, *own.program, member->request, ending);
+          by_soundness.at(ended.is_sound)
+              .push_back({side, std::move(ended.result), std::move(member->record)});
+        }
+      }
+      const bool is_sound = by_soundness[0].empty();
+      std::ranges::move(by_soundness.at(is_sound), std::back_inserter(results_));
+      if (!is_sound) {
+        break;
+      }
+      ++sound;
+    }
+    return sound;
   }
 
-  const TurnPlan& plan_;
+  const Schedule& schedule_;
   TemporaryFolder folder_;
   int processes_ = 0;
   std::vector<Pair> pairs_;
+  std::vector<ProcessResult> results_;
 };
 
-std::array<std::vector<std::string>, 2> benchmarks_in_turns(const TurnPlan& plan) {
-  const auto of = [](const TurnSide& side) {
-    return benchmarks_to_run(*side.program, where_alone_is(false, *side.program, side.wanted));
+// The rows that run in the schedule's way: sample by sample, or in whole processes.
+RowsLeft rows_to_run(const Schedule& schedule) {
+  const bool can = takes_turns(schedule);
+  const auto of = [&](const ScheduledSide& side) {
+    return side.program == nullptr
+               ? std::vector<std::string>{}
+               : benchmarks_to_run(*side.program, [&](const SuiteRow& row) {
+                   return (!side.wanted || side.wanted(row.name)) &&
+                          (can && !row.runs_whole) == schedule.settings.in_turns;
+                 });
   };
-  return {of(plan.sides[0]), of(plan.sides[1])};
-}
-
-void mark_alone(const TurnPlan& plan, const std::set<std::string>& names) {
-  for (const TurnSide& side : plan.sides) {
-    for (SuiteRow& row : side.program->rows) {
-      row.alone |= names.contains(name_after_renames(row.name, plan.renames));
-    }
-  }
+  return {of(schedule.sides[0]), of(schedule.sides[1])};
 }
 
 }  // namespace
+
+bool takes_turns(const Schedule& schedule) {
+  return std::ranges::all_of(schedule.sides, [](const ScheduledSide& side) {
+    return side.program != nullptr && side.program->takes_turns;
+  });
+}
 
 int pairs_that_fit(const Host& host) {
   // A context takes about half a gibibyte, so the waiting ones take a seventh of the card.
@@ -188,59 +209,61 @@ int pairs_that_fit(const Host& host) {
       std::min(is_slice ? 1 : by_card, host_mebibytes / host_mebibytes_a_pair), 1.0, most_pairs));
 }
 
-TurnResults measure_in_turns(const TurnPlan& plan, Progress& progress, Reasons& notes) {
-  const auto deadline = TurnClock::now() + plan.time;
-  const auto& [base, head] = plan.sides;
+int run_pairs(const Schedule& schedule, Reasons& notes) {
+  const auto deadline = TurnClock::now() + schedule.time;
+  constexpr const char* less_precise =
+      "ran in alternating processes, which is less precise than taking turns, because";
   std::mt19937 random{std::random_device{}()};
-  std::vector<TurnResult> results;
   std::set<std::string> crowded;
-  int pairs = plan.pairs;
-  for (int done = 0; done < pairs && base.program->takes_turns && head.program->takes_turns;) {
-    auto left = benchmarks_in_turns(plan);
-    if (left[0].empty() && left[1].empty()) {
+  int pairs = schedule.pairs;
+  for (int done = 0; done < pairs;) {
+    RowsLeft left = rows_to_run(schedule);
+    // One process shows what the base has, where the head has nothing to compare with it.
+    if (left[1].empty() && (left[0].empty() || done > 0)) {
       break;
     }
-    int count = std::min(plan.pairs_at_once, pairs - done);
-    int whole = count;
+    int count = std::min(schedule.pairs_at_once, pairs - done);
+    int sound = count;
     Seconds starting{};
     const auto goes_on = [&](int so_far, Seconds last_pair) {
-      progress.step();
+      schedule.after_pair(last_pair, so_far == 1 ? starting : Seconds{});
       // The rows that a cut leaves undecided, about half, take their pairs after all, and have to
       // start their processes again.
-      const bool saves_time = last_pair * (pairs - plan.cut_after) / 2 > starting;
-      if (done + so_far == plan.cut_after && TurnClock::now() > deadline && saves_time) {
-        pairs = plan.cut_after;
+      const bool saves_time = last_pair * (pairs - schedule.cut_after) / 2 > starting;
+      if (done + so_far == schedule.cut_after && TurnClock::now() > deadline && saves_time) {
+        pairs = schedule.cut_after;
         count = so_far;
       }
       return so_far < count;
     };
-    while (whole == count && !(left[0].empty() && left[1].empty())) {
+    while (sound == count && !(left[0].empty() && left[1].empty())) {
       const std::size_t rows = std::max(left[0].size(), left[1].size());
       const auto started = TurnClock::now();
-      Wave wave(plan, left, count, random);
+      Wave wave(schedule, left, done, count, random);
       if (const auto problem = wave.await_start()) {
-        head.program->takes_turns = false;
-        add_once(notes, plain(fmt::format(
-                            "{} ran in alternating processes, which is less precise than taking "
-                            "turns, because its processes could not start side by side: {}",
-                            head.program->label, *problem)));
-        return {std::move(results), plan.pairs};
+        SuiteProgram& program = *schedule.sides[1].program;
+        program.takes_turns = false;
+        add_once(notes, plain(fmt::format("{} {} its processes could not start side by side: {}",
+                                          program.label, less_precise, *problem)));
+        return schedule.pairs;
       }
       starting = TurnClock::now() - started;
-      progress.leave_out(TurnClock::now() - started);
       SampleBudget budget(deadline - TurnClock::now(), pairs - done, rows);
-      whole = wave.run(budget, random, goes_on, results, crowded);
+      sound = wave.run(budget, random, goes_on, crowded);
     }
-    mark_alone(plan, crowded);
-    done += whole;
+    for (const ScheduledSide& side : schedule.sides) {
+      for (SuiteRow& row : crowded.empty() ? std::span<SuiteRow>() : side.program->rows) {
+        row.runs_whole |= crowded.contains(name_after_renames(row.name, schedule.renames));
+      }
+    }
+    done += sound;
   }
   if (!crowded.empty()) {
     notes.push_back(
-        plain(fmt::format("{} ran in alternating processes, which is less precise than taking "
-                          "turns, because the card or the host had no room for two set-ups at once",
-                          list_text(crowded, 3))));
+        plain(fmt::format("{} {} the card or the host had no room for two set-ups at once",
+                          list_text(crowded, 3), less_precise)));
   }
-  return {std::move(results), pairs};
+  return pairs;
 }
 
 }  // namespace gpugate::measure

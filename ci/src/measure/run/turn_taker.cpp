@@ -33,37 +33,25 @@ Descriptor make_pipe(const std::string& path) {
   return pipe;
 }
 
-TurnRequest request_in(const std::string& line) {
-  using enum TurnRequest::Kind;
-  const std::size_t space = std::min(line.find(' '), line.size());
-  for (const auto& [kind, word] : {std::pair(ready, "ready"),
-                                   {sample, "sample"},
-                                   {run, "run"},
-                                   {done, "done"},
-                                   {end, "end"}}) {
-    if (line.substr(0, space) == word) {
-      return {kind, std::string(trimmed(line.substr(space)))};
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
-TurnTaker::TurnTaker(Command command, const std::filesystem::path& folder, unsigned seat)
+TurnTaker::TurnTaker(Command command, const std::filesystem::path& folder, unsigned core)
     : requests_(make_pipe(folder / "turns.requests")),
       answers_(make_pipe(folder / "turns.answers")),
-      seat_(seat),
+      core_(core),
       timeout_(*std::exchange(command.timeout, std::nullopt)) {
-  command.env[workspace::turns_variable] = folder / "turns";
+  command.env[protocol::turns_variable] = folder / "turns";
   command.stop = stop_.get_token();
   ending_ = std::async(std::launch::async, run_command, std::move(command));
 }
 
+TurnTaker::TurnTaker(Command command)
+    : whole_(std::move(command)), request_{protocol::Request::Kind::ready} {}
+
 TurnTaker::~TurnTaker() { stop_.request_stop(); }
 
 void TurnTaker::send(int answer) const {
-  const std::string line = fmt::format("{} {}\n", answer, seat_);
+  const std::string line = line_of(protocol::Answer{answer, core_});
   // If it is lost, the process times out.
   [[maybe_unused]] const auto written = write(answers_.number(), line.data(), line.size());
 }
@@ -84,28 +72,45 @@ void TurnTaker::await_request(Seconds patience) {
       unread_ = "\n";
     }
   }
-  request_ = request_in(unread_.substr(0, unread_.find('\n')));
+  request_ = protocol::request_in(unread_.substr(0, unread_.find('\n')));
   unread_.erase(0, unread_.find('\n') + 1);
-  if (request_.kind == TurnRequest::Kind::gone) {
+  if (request_.kind == protocol::Request::Kind::gone) {
     stop_.request_stop();
   }
 }
 
-void TurnTaker::await_start(Seconds patience) { await_request(std::min(patience, timeout_)); }
+void TurnTaker::await_start(Seconds patience) {
+  if (!whole_) {
+    await_request(std::min(patience, timeout_));
+  }
+}
 
 void TurnTaker::give_turn(int answer) {
+  if (whole_) {
+    ending_ = std::async(std::launch::deferred, run_command, *whole_);
+    ending_.wait();
+    request_ = {protocol::Request::Kind::end};
+    return;
+  }
   const auto started = std::chrono::steady_clock::now();
   send(answer);
   await_request(timeout_ - (held_ - held_before_row_));
   held_ += std::chrono::steady_clock::now() - started;
-  if (request_.kind == TurnRequest::Kind::done) {
+  if (request_.kind == protocol::Request::Kind::done) {
     held_before_row_ = held_;
   }
 }
 
-void TurnTaker::release() { send(1); }
+void TurnTaker::release() {
+  if (!whole_) {
+    send(1);
+  }
+}
 
 CommandResult TurnTaker::await_end() {
+  if (whole_) {
+    return ending_.get();
+  }
   if (ending_.wait_for(timeout_) != std::future_status::ready) {
     stop_.request_stop();
   }

@@ -3,38 +3,25 @@
 #include <cstdint>
 #include <filesystem>
 #include <future>
+#include <optional>
 #include <stop_token>
 #include <string>
 
+#include "protocol/turns.hpp"
 #include "support/descriptor.hpp"
 #include "support/subprocess.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::measure {
 
-// What a process that takes turns asks for. It then waits for the answer, and holds the card from
-// that until its next request.
-struct TurnRequest {
-  enum class Kind : std::uint8_t {
-    ready,   // it has started, and would set up its first row
-    sample,  // a harness row would take a sample
-    run,     // a plain row would start a timed run
-    done,    // a row has ended, and it would set up the next
-    end,     // it would write its results and exit
-    gone,    // it has crashed, hung or exited
-  };
-  Kind kind = Kind::gone;
-  std::string detail;  // the seconds of the last sample; why a row has no time
-};
-
 // A benchmark process that runs only when it is told to. It is stopped when this goes.
 class TurnTaker {
  public:
-  // Starts it, with its two pipes in `folder`. The command's time-out counts only its own turns
-  // in one row.
-  // Throws `InputError` where the pipes cannot be made.
-  // Processes with the same `seat` start their turns on the same core.
-  TurnTaker(Command command, const std::filesystem::path& folder, unsigned seat);
+  // A process that has one turn, in which it starts and ends.
+  explicit TurnTaker(Command command);
+  // Starts one that speaks the protocol, with its two pipes in `folder`. The command's time-out
+  // counts only its own turns in one row. Throws `InputError` where the pipes cannot be made.
+  TurnTaker(Command command, const std::filesystem::path& folder, unsigned core);
   ~TurnTaker();
   TurnTaker(const TurnTaker&) = delete;
   TurnTaker& operator=(const TurnTaker&) = delete;
@@ -50,20 +37,21 @@ class TurnTaker {
   void release();
   CommandResult await_end();
 
-  [[nodiscard]] const TurnRequest& request() const { return request_; }
+  [[nodiscard]] const protocol::Request& request() const { return request_; }
 
  private:
   void send(int answer) const;
   void await_request(Seconds patience);
 
+  std::optional<Command> whole_;  // where it has one turn
   Descriptor requests_;
   Descriptor answers_;
-  unsigned seat_;
-  Seconds timeout_;
+  unsigned core_ = 0;
+  Seconds timeout_{};
   Seconds held_{};
   Seconds held_before_row_{};
   std::string unread_;
-  TurnRequest request_;
+  protocol::Request request_;
   std::stop_source stop_;
   std::future<CommandResult> ending_;
 };

@@ -32,63 +32,8 @@ std::string regex_escaped(std::string_view name) {
   return escaped;
 }
 
-struct MarkedName {
-  std::string_view name;
-  bool is_matched = false;
-};
-
-// The character that starts at `at`, with all its bytes of UTF-8; empty at the end.
-std::string_view character_at(std::string_view name, std::size_t at) {
-  std::size_t end = std::min(at + 1, name.size());
-  while (end < name.size() && (name[end] & 0xC0) == 0x80) {
-    ++end;
-  }
-  return name.substr(at, end - at);
-}
-
-// Tells the matched names from the others, by what follows the `shared` bytes that all start with.
-// The names are sorted and distinct, and at least one is matched.
-std::string telling_expression(std::span<const MarkedName> names, std::size_t shared) {
-  if (std::ranges::all_of(names, &MarkedName::is_matched)) {
-    return "";
-  }
-  const std::size_t start = shared;
-  while (character_at(names.front().name, shared) == character_at(names.back().name, shared)) {
-    shared += character_at(names.front().name, shared).size();
-  }
-  const std::string stem = regex_escaped(names.front().name.substr(start, shared - start));
-  std::vector<std::string> choices;
-  std::map<std::string, std::string> letters;  // by the expression that follows them
-  while (!names.empty()) {
-    const std::string_view next = character_at(names.front().name, shared);
-    const auto end = std::ranges::find_if(
-        names, [&](const MarkedName& one) { return character_at(one.name, shared) != next; });
-    const auto alike = names.first(end - names.begin());
-    names = names.subspan(alike.size());
-    if (std::ranges::none_of(alike, &MarkedName::is_matched)) {
-      continue;
-    }
-    const std::string rest = telling_expression(alike, shared + next.size());
-    if (next.size() == 1 && std::isalnum(static_cast<unsigned char>(next.front())) != 0) {
-      letters[rest] += next;
-    } else {
-      choices.push_back(next.empty() ? "$" : regex_escaped(next) + rest);
-    }
-  }
-  for (const auto& [rest, firsts] : letters) {
-    choices.push_back((firsts.size() == 1 ? firsts : '[' + firsts + ']') + rest);
-  }
-  return stem +
-         (choices.size() == 1 ? choices.front() : fmt::format("({})", fmt::join(choices, "|")));
-}
-
-std::string expression_matching(const std::set<std::string_view>& matched,
-                                const std::set<std::string_view>& all) {
-  std::vector<MarkedName> names;
-  for (const std::string_view name : all) {
-    names.push_back({name, matched.contains(name)});
-  }
-  return '^' + telling_expression(names, 0);
+std::string any_of(const std::vector<std::string>& choices) {
+  return choices.size() == 1 ? choices.front() : fmt::format("({})", fmt::join(choices, "|"));
 }
 
 }  // namespace
@@ -124,27 +69,25 @@ Reason no_match_for(const std::string& filter) {
 }
 
 std::string exact_filter(const std::vector<std::string>& names) {
-  std::string choices;
-  for (const auto& name : names) {
-    choices += (choices.empty() ? "" : "|") + regex_escaped(name);
+  std::string_view ending = names.size() > 1 ? std::string_view(names.front()) : "";
+  const auto has_ending = [&](const std::string& name) {
+    return name.ends_with(ending) && name.size() > ending.size();
+  };
+  while (!ending.empty() && !(ending.starts_with('/') && std::ranges::all_of(names, has_ending))) {
+    ending.remove_prefix(1);
   }
-  return names.size() == 1 ? fmt::format("^{}$", choices) : fmt::format("^({})$", choices);
-}
-
-std::string shortest_filter(const std::vector<std::string>& wanted,
-                            const std::vector<std::string>& all, const std::string& spared) {
-  const std::set<std::string_view> taken(wanted.begin(), wanted.end());
-  std::set<std::string_view> known(all.begin(), all.end());
-  std::set<std::string_view> left_out = known;
-  std::erase_if(left_out, [&](std::string_view name) { return taken.contains(name); });
-  if (left_out.empty()) {
-    return ".";
+  std::map<std::string, std::vector<std::string>> families;
+  for (const std::string& name : names) {
+    const std::string_view start(name.data(), name.size() - ending.size());
+    const std::size_t slash = start.find('/');
+    const std::size_t family = slash == start.npos ? 0 : slash;
+    families[regex_escaped(start.substr(0, family))].push_back(regex_escaped(start.substr(family)));
   }
-  known.insert(taken.begin(), taken.end());
-  known.insert(spared);
-  const std::string positive = expression_matching(taken, known);
-  const std::string negative = '-' + expression_matching(left_out, known);
-  return negative.size() < positive.size() ? negative : positive;
+  std::vector<std::string> choices;
+  for (const auto& [family, rests] : families) {
+    choices.push_back(family + any_of(rests));
+  }
+  return fmt::format("^{}{}$", any_of(choices), regex_escaped(ending));
 }
 
 Shard parse_shard(const std::string& text) {

@@ -30,14 +30,8 @@ class NameFilter {
 // The failure of a run whose --filter took no row.
 Reason no_match_for(const std::string& filter);
 
-// The filter that takes just these names.
+// The filter that takes just these names. It spells each family, and an ending of all, only once.
 std::string exact_filter(const std::vector<std::string>& names);
-
-// A short filter that takes `wanted` and no other of `all`, and may take any name outside those. It
-// spells what names share only once, and only as far as tells them apart. It is negative where that
-// is shorter, but then never leaves out a name that starts with `spared`.
-std::string shortest_filter(const std::vector<std::string>& wanted,
-                            const std::vector<std::string>& all, const std::string& spared);
 
 // Reads "2/8". Throws `InputError`.
 Shard parse_shard(const std::string& text);

@@ -9,7 +9,7 @@
 #include "measure/drivers/kinds.hpp"
 #include "measure/suite/selection.hpp"
 #include "measure/suite/suite_names.hpp"
-#include "workspace/build_facts.hpp"
+#include "workspace/cmake.hpp"
 #include "workspace/own_python.hpp"
 
 namespace gpugate::measure {
@@ -27,13 +27,6 @@ class RowChoice {
       }
       for (auto& row : program.rows) {
         row.chosen = in_head_[row.name];
-      }
-    }
-    for (const auto& program : head.programs) {
-      for (const auto& row : program.rows) {
-        for (const std::string& former : row.former_names) {
-          in_head_.try_emplace(former, row.chosen);
-        }
       }
     }
   }
@@ -68,19 +61,22 @@ class RowChoice {
     return {scope_.full ? "" : program.program.quick, program.program.origin};
   }
 
-  // A filter may also hold a former name, or the one that a later commit gives the row.
+  // A filter may also hold the name that a later commit gives the row.
   [[nodiscard]] bool is_asked_for(const SuiteRow& row) const {
-    std::vector names = row.former_names;
-    names.insert(names.end(), {row.name, row.benchmark});
+    std::vector names{row.name, row.benchmark};
     if (scope_.follows_renames) {
       names.push_back(name_after_renames(row.name, scope_.renames));
     }
-    return filter_.takes(names) && (!scope_.shard || is_in_shard(row.name, *scope_.shard));
+    return filter_.takes(names) && is_ours(row.name);
   }
 
   [[nodiscard]] bool is_asked_for(const std::string& name, const std::string& benchmark) const {
-    return filter_.takes(std::vector{name, benchmark}) &&
-           (!scope_.shard || is_in_shard(head_name_of(name), *scope_.shard));
+    return filter_.takes(std::vector{name, benchmark}) && is_ours(head_name_of(name));
+  }
+
+  [[nodiscard]] bool is_ours(const std::string& name) const {
+    return (!scope_.shard || is_in_shard(name, *scope_.shard)) &&
+           (!scope_.rows || scope_.rows(name));
   }
 
   [[nodiscard]] std::string head_name_of(const std::string& name) const {
@@ -167,10 +163,11 @@ std::set<std::string> rows_dropped_from(const Suite& base, const Suite& head, co
   return dropped;
 }
 
-std::vector<std::string> benchmarks_to_run(const SuiteProgram& program, const RowTest& wanted) {
+std::vector<std::string> benchmarks_to_run(const SuiteProgram& program,
+                                           const std::function<bool(const SuiteRow&)>& wanted) {
   std::set<std::string_view> asked_for;
   for (const auto& row : program.rows) {
-    if (row.chosen && !row.failed && (!wanted || wanted(row.name))) {
+    if (row.chosen && !row.failed && (!wanted || wanted(row))) {
       asked_for.insert(row.benchmark);
     }
   }
@@ -181,16 +178,6 @@ std::vector<std::string> benchmarks_to_run(const SuiteProgram& program, const Ro
     }
   }
   return benchmarks;
-}
-
-RowTest where_alone_is(bool alone, const SuiteProgram& program, const RowTest& wanted) {
-  std::set<std::string> names;
-  for (const auto& row : program.rows) {
-    if (row.alone == alone && (!wanted || wanted(row.name))) {
-      names.insert(row.name);
-    }
-  }
-  return [names](const std::string& name) { return names.contains(name); };
 }
 
 bool runs_only_pytest(const std::vector<Program>& programs) {

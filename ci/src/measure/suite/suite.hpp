@@ -17,10 +17,9 @@
 namespace gpugate::measure {
 
 struct SuiteRow : ListedRow {
-  std::string name = own.name;  // among the rows of all programs
-  std::vector<std::string> former_names;
+  std::string name = own_name;  // among the rows of all programs
   bool chosen = false;
-  bool alone = false;                // two set-ups of it do not fit, so it takes no turns
+  bool runs_whole = false;           // two set-ups of it do not fit, so it takes no turns
   bool failed = false;               // in this run; it is then left out of later processes
   std::optional<bool> was_reported;  // by any process; unset until one was asked for it
 };
@@ -54,6 +53,8 @@ struct Suite {
   Reasons failures;                          // programs that could not be listed, crashed or hung
 };
 
+using RowTest = std::function<bool(const std::string& name)>;
+
 // What the user chose to measure.
 struct Scope {
   bool full = false;
@@ -61,9 +62,8 @@ struct Scope {
   std::optional<Shard> shard;
   std::vector<Rename> renames;
   bool follows_renames = false;  // the head may be older than they are
+  RowTest rows;                  // where a reference is for only some; by the head's names
 };
-
-using RowTest = std::function<bool(const std::string& name)>;
 
 Suite list_suite(const std::string& label, const std::string& commit,
                  const std::vector<Program>& programs, Seconds timeout);
@@ -80,10 +80,8 @@ std::set<std::string> rows_dropped_from(const Suite& base, const Suite& head, co
 
 // The program's names of its chosen rows that have not failed, and that `wanted` takes. Rows that
 // the program calls alike run together.
-std::vector<std::string> benchmarks_to_run(const SuiteProgram& program, const RowTest& wanted = {});
-
-// Takes the rows that `wanted` takes, and that do, or do not, have to run alone.
-RowTest where_alone_is(bool alone, const SuiteProgram& program, const RowTest& wanted);
+std::vector<std::string> benchmarks_to_run(const SuiteProgram& program,
+                                           const std::function<bool(const SuiteRow&)>& wanted = {});
 
 // Whether it has programs, and pytest runs them all. Those take seconds to start, so the two sides'
 // untimed runs are worth starting together.

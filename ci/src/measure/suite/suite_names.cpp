@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "formats/results/row_names.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::measure {
@@ -63,23 +64,21 @@ void label_programs(Suite& head, Suite& base, std::size_t partners) {
   }
 }
 
+std::string short_name(const SuiteRow& row) { return formats::short_name_of(row.own_name); }
+
 // A benchmark that needs its long name on one side gets it on the other too.
-void share_long_names(SuiteProgram& one, SuiteProgram& other) {
-  std::map<std::string, RowName> long_names;
+void share_long_names(SuiteProgram& one, const SuiteProgram& other) {
+  std::map<std::string, std::string> long_names;
   for (const SuiteRow& row : other.rows) {
-    if (!row.own.former.empty()) {
-      long_names.emplace(row.benchmark, row.own);
+    if (row.own_name != short_name(row)) {
+      long_names.emplace(row.benchmark, row.own_name);
     }
   }
   for (SuiteRow& row : one.rows) {
-    if (row.own.former.empty() && long_names.contains(row.benchmark)) {
-      row.own = long_names.at(row.benchmark);
+    if (row.own_name == short_name(row) && long_names.contains(row.benchmark)) {
+      row.own_name = long_names.at(row.benchmark);
     }
   }
-}
-
-const std::string& short_name(const SuiteRow& row) {
-  return row.own.former.empty() ? row.own.name : row.own.former.front();
 }
 
 void add_shared_names(const Suite& suite, std::set<std::string>& shared) {
@@ -89,21 +88,6 @@ void add_shared_names(const Suite& suite, std::set<std::string>& shared) {
       if (owners.try_emplace(short_name(row), &program).first->second != &program) {
         shared.insert(short_name(row));
       }
-    }
-  }
-}
-
-// Or a pattern for one row would reach another.
-void drop_names_in_use(Suite& suite) {
-  std::set<std::string> in_use;
-  for (const auto& program : suite.programs) {
-    for (const auto& row : program.rows) {
-      in_use.insert(row.name);
-    }
-  }
-  for (auto& program : suite.programs) {
-    for (auto& row : program.rows) {
-      std::erase_if(row.former_names, [&](const auto& name) { return in_use.contains(name); });
     }
   }
 }
@@ -123,33 +107,42 @@ void name_rows(Suite& head, Suite& base) {
   add_shared_names(base, shared);
   for (Suite* suite : {&head, &base}) {
     for (auto& program : suite->programs) {
-      const std::string unnamed = command_label(program, head, base);
       for (auto& row : program.rows) {
-        row.name = row.own.name;
-        row.former_names = row.own.former;
-        if (shared.contains(short_name(row))) {
-          row.name = program.label + ':' + row.own.name;
-          const std::set former{program.numbered_label + ':' + short_name(row),
-                                unnamed + ':' + row.own.name};
-          row.former_names.assign(former.begin(), former.end());
+        row.name =
+            shared.contains(short_name(row)) ? program.label + ':' + row.own_name : row.own_name;
+      }
+    }
+  }
+}
+
+std::vector<Rename> renames_from_entries(const Suite& head, std::set<std::string> stored) {
+  std::vector<Rename> renames;
+  for (const SuiteProgram& program : head.programs) {
+    std::ranges::for_each(program.rows, [&](const SuiteRow& row) { stored.erase(row.name); });
+  }
+  for (const SuiteProgram& program : head.programs) {
+    for (const std::string& label : {command_label(program, head, {}), program.numbered_label}) {
+      for (const SuiteRow& row : program.rows) {
+        if (const auto old = stored.extract(label + ':' + row.own_name)) {
+          renames.push_back({{old.value()}, row.name});
         }
       }
     }
-    drop_names_in_use(*suite);
   }
+  return renames;
 }
 
 std::string suite_name(const SuiteProgram& program, const std::string& own_name) {
   const auto row = std::ranges::find_if(
-      program.rows, [&](const SuiteRow& one) { return one.own.name == own_name; });
+      program.rows, [&](const SuiteRow& one) { return one.own_name == own_name; });
   return row == program.rows.end() ? own_name : row->name;
 }
 
-std::map<std::string, std::vector<RowName>> given_names(const SuiteProgram& program) {
-  std::map<std::string, std::vector<RowName>> names;
+std::map<std::string, std::vector<std::string>> given_names(const SuiteProgram& program) {
+  std::map<std::string, std::vector<std::string>> names;
   for (const SuiteRow& row : program.rows) {
     if (row.name != short_name(row)) {
-      names[decode_text(row.benchmark)].push_back({row.name, row.former_names});
+      names[decode_text(row.benchmark)].push_back(row.name);
     }
   }
   return names;

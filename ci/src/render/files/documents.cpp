@@ -166,7 +166,6 @@ std::string verdict_page_data(const Verdict& stored) {
   json document = verdict_document(verdict);
   document["slow"] = slow_groups_data(slow);
   document["distinct_findings"] = places_of(distinct_findings(verdict, slow), verdict);
-  document["missed_gpu_code"] = missed_gpu_code(verdict);
   document.erase("reasons");
   formats::take_metrics_back(document, "benchmarks");
   document["text"]["false_alarm_budget"] = typeset(verdict.false_alarm_budget, percent_text);

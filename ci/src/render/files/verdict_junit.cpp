@@ -84,7 +84,7 @@ std::vector<JunitCase> junit_cases(const Verdict& verdict) {
   const auto add = [&](std::string name, std::string_view element, const std::string& message) {
     cases.push_back({"gpugate.run", std::move(name), element, message, {message}});
   };
-  if (missed_gpu_code(verdict)) {
+  if (verdict.no_gpu_checked) {
     add(std::string(no_gpu_heading), "skipped", std::string(cpu_figures_warning));
   }
   if (!verdict.config_changes.empty()) {
@@ -133,7 +133,7 @@ std::string verdict_junit(const Verdict& verdict) {
   };
   const std::string totals =
       fmt::format(R"(name="{}" tests="{}" failures="{}" errors="{}")",
-                  missed_gpu_code(verdict) ? fmt::format("gpugate: {}", no_gpu_heading) : "gpugate",
+                  verdict.no_gpu_checked ? fmt::format("gpugate: {}", no_gpu_heading) : "gpugate",
                   cases.size(), count("failure"), count("error"));
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n"

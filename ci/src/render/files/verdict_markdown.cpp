@@ -85,7 +85,7 @@ std::string groups_list(const SlowGroups& slow) {
 std::string summary_heading(const Verdict& verdict, const SlowGroups& slow) {
   std::string text =
       fmt::format("## {} gpugate: {}\n\n", sign_of(verdict.verdict), to_string(verdict.verdict));
-  if (missed_gpu_code(verdict)) {
+  if (verdict.no_gpu_checked) {
     text = fmt::format("## {}\n\n{}\n\n#{}", no_gpu_heading, cpu_figures_warning, text);
   }
   return text + groups_list(slow) + markdown_prose(headline_of(verdict)) + "\n\n" +
@@ -150,7 +150,7 @@ std::string table_fold(const Verdict& verdict, std::size_t bytes) {
     return "";
   }
   const std::string title =
-      count_text(rows.size(), missed_gpu_code(verdict) ? "CPU benchmark" : "benchmark");
+      count_text(rows.size(), verdict.no_gpu_checked ? "CPU benchmark" : "benchmark");
   const bool with_rates = has_rates(rows);
   const std::string head = fmt::format(
       "| Benchmark | Verdict | Base | Head | Change | Interval | Catches |{}\n"

@@ -51,21 +51,6 @@ std::vector<std::string_view> template_arguments(std::string_view first_part) {
              : outer_parts(first_part.substr(open + 1, first_part.size() - open - 2), ',');
 }
 
-// Numbers alone say too little without their axis.
-std::set<std::string_view> words_of(std::string_view name) {
-  const auto is_letter = [](unsigned char one) { return one >= 0x80 || std::isalpha(one) != 0; };
-  const auto is_part = [&](unsigned char one) { return is_letter(one) || std::isdigit(one) != 0; };
-  std::set<std::string_view> words;
-  for (const auto* start = name.begin(); start != name.end();) {
-    const auto* const end = std::find_if_not(start, name.end(), is_part);
-    if (std::any_of(start, end, is_letter)) {
-      words.emplace(start, end);
-    }
-    start = std::find_if(end, name.end(), is_part);
-  }
-  return words;
-}
-
 // Reads what `short_value` and NVBench write, too.
 std::optional<double> axis_number(std::string value) {
   std::erase(value, ',');
@@ -80,7 +65,7 @@ void sort_if_numeric(Axis& axis) {
   std::vector<double> numbers;
   for (const std::string& value : axis.values) {
     const auto number = axis_number(value);
-    if (!number || axis.kind == AxisKind::family || axis.kind == AxisKind::word) {
+    if (!number || axis.kind == AxisKind::family) {
       return;
     }
     numbers.push_back(*number);
@@ -133,9 +118,6 @@ class AxisReader {
     if (!row.machine.empty()) {
       add(AxisKind::named, "machine", "", row.machine);
     }
-    for (const std::string_view word : words_of(row.name)) {
-      add(AxisKind::word, "word", "", word);
-    }
   }
 
   std::vector<Axis> axes() && {
@@ -151,7 +133,7 @@ class AxisReader {
     const auto [place, is_new] = places_.try_emplace({kind, name, family}, axes_.size());
     Axis& axis = is_new ? axes_.emplace_back(Axis{.kind = kind, .name = name, .family = family})
                         : axes_[place->second];
-    if (kind != AxisKind::word && !axis.members.empty() && axis.members.back().row == row_) {
+    if (!axis.members.empty() && axis.members.back().row == row_) {
       return;
     }
     const auto [known, is_new_value] =
@@ -172,9 +154,6 @@ std::string condition_text(const std::vector<Axis>& axes, const Condition& condi
   const Axis& axis = axes[condition.axis];
   const std::string& first = axis.values[condition.first];
   const std::string& last = axis.values[condition.last];
-  if (axis.kind == AxisKind::word) {
-    return fmt::format("the word {} in their name", first);
-  }
   if (condition.first == condition.last) {
     const auto has_it_too = [&](const Axis& other) {
       return &other != &axis && other.kind == AxisKind::position && other.family == axis.family &&

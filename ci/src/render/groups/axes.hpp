@@ -17,7 +17,6 @@ enum class AxisKind : std::uint8_t {
   family,    // "gemm" in gemm<half>/M:64/8
   named,     // "M:64", NVBench's "T=F32", a tag, or the machine; shared by all families
   position,  // a template argument or an unnamed argument, of one family
-  word,      // "fp8" in BM_gemm_fp8; a row has many
 };
 
 struct AxisMember {

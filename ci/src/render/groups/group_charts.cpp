@@ -136,8 +136,7 @@ std::vector<std::size_t> axes_to_draw(const SlowGroups& slow, const SlowGroup& g
     const bool is_own = std::ranges::count(group.conditions, index, &Condition::axis) > 0;
     const auto having = static_cast<std::size_t>(std::ranges::count_if(
         axis.members, [&](const AxisMember& member) { return inside[member.row]; }));
-    if (axis.kind == AxisKind::word || (axis.kind == AxisKind::family && is_own) ||
-        2 * having <= group.slower.size()) {
+    if ((axis.kind == AxisKind::family && is_own) || 2 * having <= group.slower.size()) {
       continue;
     }
     const RowsByValue values = rows_by_value(

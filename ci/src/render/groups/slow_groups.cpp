@@ -7,12 +7,12 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
-#include "render/groups/shared_conditions.hpp"
 #include "render/wording/figures.hpp"
 #include "support/quantities.hpp"
 
@@ -24,6 +24,65 @@ constexpr std::size_t few_findings = 3;
 
 std::size_t count_of(const RowMask& rows) {
   return static_cast<std::size_t>(std::ranges::count(rows, true));
+}
+
+// The family, value of an axis, or end of a numeric axis under which `worths` add up to most.
+std::pair<double, Condition> best_condition(const std::vector<Axis>& axes, const RowMask& rows,
+                                            const std::vector<double>& worths) {
+  std::pair<double, Condition> best;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const std::size_t count = axes[axis].values.size();
+    std::vector<double> up_to(count + 1);
+    for (const auto [row, value] : axes[axis].members) {
+      up_to[value + 1] += rows[row] ? worths[row] : 0;
+    }
+    std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+    const auto consider = [&](std::size_t first, std::size_t last) {
+      if (const double worth = up_to[last + 1] - up_to[first]; worth > best.first) {
+        best = {worth, {axis, first, last}};
+      }
+    };
+    for (std::size_t value = 0; value < count; ++value) {
+      consider(value, value);
+    }
+    for (std::size_t value = 1; axes[axis].is_numeric && value + 1 < count; ++value) {
+      consider(0, value);
+      consider(value, count - 1);
+    }
+  }
+  return best;
+}
+
+// Narrows `rows` for as long as that sheds more than four unchanged rows for each marked one that
+// it loses. Nothing where what is left is too small or too thin to be more than chance.
+std::optional<Conditions> shared_conditions(const std::vector<Axis>& axes, const RowMask& rows,
+                                            const RowMask& marked) {
+  std::vector<double> worths;
+  double worth = 0;
+  RowMask wanted;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    worths.push_back(marked[row] ? 1 : -0.25);
+    worth += rows[row] ? worths.back() : 0;
+    wanted.push_back(rows[row] && marked[row]);
+  }
+  Conditions conditions;
+  while (true) {
+    const auto [better, next] = best_condition(axes, rows_meeting(axes, conditions, rows), worths);
+    if (better <= std::max(worth, 0.0)) {
+      break;
+    }
+    worth = better;
+    if (const auto same = std::ranges::find(conditions, next.axis, &Condition::axis);
+        same != conditions.end()) {
+      *same = {next.axis, std::max(same->first, next.first), std::min(same->last, next.last)};
+    } else {
+      conditions.push_back(next);
+    }
+  }
+  const std::size_t held = count_of(rows_meeting(axes, conditions, wanted));
+  const bool is_large = held >= few_findings && held * (most_groups + 2) >= count_of(marked);
+  const bool is_dense = 3 * held > count_of(rows_meeting(axes, conditions, rows));
+  return is_large && is_dense ? std::optional(conditions) : std::nullopt;
 }
 
 // Names the family wherever the rows have but one.

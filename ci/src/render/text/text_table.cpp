@@ -127,7 +127,7 @@ std::vector<std::string> row_tables(const Verdict& verdict, const RowList& rows,
   for (const RowVerdict* row : rows) {
     auto& lines = tables[verdict.machines.size() > 1 ? std::string_view(row->machine) : ""];
     if (lines.empty()) {
-      lines.push_back({missed_gpu_code(verdict) ? "CPU benchmark" : "benchmark",
+      lines.push_back({verdict.no_gpu_checked ? "CPU benchmark" : "benchmark",
                        {"base", "head", "change", "interval", "catches"},
                        "verdict",
                        "1"});

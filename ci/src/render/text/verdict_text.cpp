@@ -71,7 +71,7 @@ class TerminalReport {
         room_(is_brief_ ? brief_room : whole_room) {}
 
   std::string text() && {
-    if (missed_gpu_code(verdict_)) {
+    if (verdict_.no_gpu_checked) {
       add_block(painted(fmt::format("{}\n", no_gpu_heading), "1;33") +
                 wrapped("", cpu_figures_warning));
     }

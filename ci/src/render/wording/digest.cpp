@@ -23,10 +23,6 @@ std::string processor_of(const Machine& machine) {
 
 }  // namespace
 
-bool missed_gpu_code(const Verdict& verdict) {
-  return verdict.no_gpu_checked && !verdict.cpu_project;
-}
-
 std::string row_title(const Verdict& verdict, const RowVerdict& row) {
   return verdict.machines.size() > 1 && !row.machine.empty()
              ? fmt::format("{} [{}]", row.name, row.machine)

@@ -13,9 +13,6 @@ namespace gpugate::render {
 // Follows `no_gpu_heading`.
 inline constexpr std::string_view cpu_figures_warning = "Every figure here is the CPU's.";
 
-// Whether every output is headed with `no_gpu_heading`.
-bool missed_gpu_code(const Verdict& verdict);
-
 // The name, with its machine where a verdict has several.
 std::string row_title(const Verdict& verdict, const RowVerdict& row);
 std::vector<std::string> row_titles(const Verdict& verdict, const RowList& rows);

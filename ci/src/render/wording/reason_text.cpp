@@ -57,6 +57,7 @@ struct Values {
 
 Sentence sentence_of(const std::vector<const Reason*>& alike) {
   using enum Why;
+  constexpr const char* if_meant = "if the slowdown is meant, it can be accepted for this change";
   const Values v{alike};
   switch (alike.front()->code) {
     case none:
@@ -90,7 +91,7 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
     case too_noisy:
       return {fmt::format("processes differ by {}, too much to rule out a slowdown of {}",
                           v.percent(0), v.percent(1)),
-              "measure more of them (--budget)" +
+              "measure more of them (--processes, --budget)" +
                   (v.number(2) == 0
                        ? ""
                        : ", or give it a blind_limit of " + v.percent(2) + " in the config")};
@@ -151,8 +152,15 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {"the time budget ran out before every row was decided",
               "a larger --budget may decide them"};
     case how_to_accept:
-      return {"if the slowdown is meant, it can be accepted for this change",
-              v.text(1).empty() ? "to write the file that says so" : v.text(1), v.text(0)};
+      return {if_meant, "to write the file that says so", v.text(0)};
+    case how_to_accept_from_ci:
+      return {if_meant, "download verdict.json from this job's report and, in your checkout",
+              v.text(0)};
+    case how_to_accept_results:
+      return {if_meant,
+              "from then on, give compare your --config (and --base-commit, if the results name no "
+              "commit). To accept the verdict that --out saves",
+              v.text(0)};
   }
   return {};
 }

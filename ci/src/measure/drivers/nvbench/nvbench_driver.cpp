@@ -58,19 +58,13 @@ std::size_t bytes_of(const std::vector<std::string>& words) {
   return bytes;
 }
 
-// Some of a program's states would be named otherwise than among all of them.
-void give_name(json& state, const RowName& name) {
-  state["gpugate_name"] = name.name;
-  state["gpugate_former_names"] = name.former;
-}
-
 ResultFile annotated_result(json document, const Annotation& annotation) {
   document["gpugate_context"] = context_of(annotation);
   for (json& benchmark : document["benchmarks"]) {
     for (json& state : benchmark["states"]) {
       const auto given = annotation.names.find(state["gpugate_name"].get<std::string>());
       if (given != annotation.names.end()) {
-        give_name(state, given->second.front());
+        state["gpugate_name"] = given->second.front();
       }
       if (annotation.other_processes > 0) {
         state["other_processes"] = annotation.other_processes;
@@ -111,7 +105,7 @@ class NvBench final : public Driver {
     }
     for (const Row& row : formats::process_of_nvbench(whole, "its list").rows) {
       row_called_.emplace(row.name, rows_.size());
-      rows_.push_back({row.name, {row.name, row.former_names}});
+      rows_.push_back({row.name, row.name});
     }
   }
 
@@ -166,14 +160,14 @@ class NvBench final : public Driver {
     if (const ListedRow* running = running_row(request);
         running != nullptr && std::ranges::count(request.benchmarks, running->benchmark) == 0) {
       error +=
-          fmt::format("; it was in {}, which NVBench's -a cannot leave out", running->own.name);
+          fmt::format("; it was in {}, which NVBench's -a cannot leave out", running->own_name);
     }
     json document = result_without_benchmarks();
     for (const std::string& name : benchmarks) {
       const std::size_t row = row_called_.at(name);
       json state = state_json(benchmark_of(row), places_[row].state);
       state["gpugate_error"] = error;
-      give_name(state, rows_[row].own);
+      state["gpugate_name"] = rows_[row].own_name;
       document["benchmarks"].push_back(
           {{"name", benchmark_of(row).name}, {"states", json::array({state})}});
     }
@@ -231,16 +225,17 @@ class NvBench final : public Driver {
           refuse_other_states(fmt::format(
               "ran {} [{}] {}", printable(benchmark.at("name").get<std::string>()),
               printable(state.at("name").get<std::string>()),
-              row == rows.end() ? "unasked" : "in place of " + printable(rows_[*row].own.name)));
+              row == rows.end() ? "unasked" : "in place of " + printable(rows_[*row].own_name)));
         }
         if (const ListedRow& listed = rows_[*row++]; wanted.contains(listed.benchmark)) {
-          give_name(state, listed.own);
+          // Some of a program's states would be named otherwise than among all of them.
+          state["gpugate_name"] = listed.own_name;
           benchmark.at("states").push_back(std::move(state));
         }
       }
     }
     if (row != rows.end()) {
-      refuse_other_states("did not run " + printable(rows_[*row].own.name));
+      refuse_other_states("did not run " + printable(rows_[*row].own_name));
     }
   }
 

@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
+
+#include "judge/constants.hpp"
+#include "judge/judge.hpp"
+#include "judge/rows/assessment.hpp"
+#include "judge/rows/disturbance.hpp"
+#include "support/quantities.hpp"
+
+namespace gpugate::judge {
+
+std::optional<Reason> machine_move(const Side& baseline, const Experiment& experiment) {
+  std::vector<RowJudgement> rows =
+      assess({.policy = experiment.policy}, baseline, experiment.base, false).rows;
+  std::erase_if(rows, [&](const RowJudgement& one) {
+    const RowVerdict& row = one.row;
+    const bool is_timed_alike = row.batch == 0 || baseline.processes.back().in_turns ==
+                                                      experiment.base.processes.back().in_turns;
+    // On another host no allowance is tight enough to show a move, so the note takes any gross one.
+    const bool moved =
+        row.low && (row.low > row.threshold || row.high < -row.threshold ||
+                    std::abs(one.interval.estimate) - one.interval.noise > largest_shift);
+    return row.metric || !moved || !is_timed_alike;
+  });
+  if (rows.empty()) {
+    return std::nullopt;
+  }
+  const RowVerdict most = std::ranges::max(rows, {}, [](const RowJudgement& one) {
+                            return std::abs(one.interval.estimate);
+                          }).row;
+  return plain(
+      fmt::format("the machine moved: the baseline's own commit now differs from its stored "
+                  "numbers in {}, {} most of all, by {}",
+                  count_text(rows.size(), "benchmark"), most.name, change_text(*most.change)));
+}
+
+Reasons baseline_warnings(const Side& run, const Policy& policy) {
+  Reasons warnings;
+  if (const std::string commit = machine_of(run.processes).commit;
+      commit.empty() || commit.ends_with("-dirty")) {
+    warnings.push_back(
+        plain("no commit stands for this run, so no later check can measure against its code",
+              "commit your changes, and record again"));
+  }
+  if (std::ranges::any_of(run.processes, had_company)) {
+    warnings.push_back(
+        plain("another process held the card", "if it was at work, record again without it"));
+  }
+  std::vector<RowJudgement> rows = assess({.policy = policy}, run, run, false).rows;
+  std::erase_if(
+      rows, [](const RowJudgement& one) { return !(one.row.detectable > one.row.blind_limit); });
+  if (!rows.empty()) {
+    const RowVerdict worst =
+        std::ranges::max(rows, {}, [](const auto& one) { return one.row.detectable; }).row;
+    warnings.push_back(
+        plain(fmt::format("{} too noisy for stored numbers to catch much: {} catches only {}",
+                          count_text(rows.size(), "row is", "rows are"), worst.name,
+                          percent_text(*worst.detectable)),
+              "a check measures against the baseline's commit where it can"));
+  }
+  return warnings;
+}
+
+}  // namespace gpugate::judge
