@@ -9,7 +9,7 @@ void add_field(std::string& json, std::string_view key, const std::string& value
   json += ',' + json_string(key) + ':' + value;
 }
 
-void add_number(std::string& json, std::string_view key, std::uint64_t value) {
+void add_number(std::string& json, std::string_view key, std::int64_t value) {
   if (value != 0) {
     add_field(json, key, std::to_string(value));
   }
@@ -21,7 +21,7 @@ void add_text(std::string& json, std::string_view key, std::string_view value) {
   }
 }
 
-std::string json_array(const std::array<int, 3>& extent) {
+std::string json_array(const std::array<std::int64_t, 3>& extent) {
   return '[' + std::to_string(extent[0]) + ',' + std::to_string(extent[1]) + ',' +
          std::to_string(extent[2]) + ']';
 }
@@ -31,7 +31,7 @@ void add_launch(std::string& json, const Launch& launch) {
   add_field(json, "block", json_array(launch.block));
   add_number(json, "registers", launch.registers);
   add_number(json, "local_bytes", launch.local_bytes);
-  add_number(json, "shared_bytes", launch.static_shared_bytes + launch.dynamic_shared_bytes);
+  add_number(json, "shared_bytes", launch.shared_bytes);
   add_text(json, "architecture", launch.architecture);
   if (launch.occupancy) {
     // A whole number, since the program's locale may write a comma for the decimal point.
@@ -67,8 +67,8 @@ std::string to_json(const Activity& activity) {
   add_number(json, "count", activity.count);
   add_text(json, "source", activity.source);
   add_text(json, "destination", activity.destination);
-  if (activity.launch) {
-    add_launch(json, *activity.launch);
+  if (activity.kind == "kernel") {
+    add_launch(json, activity.launch);
   }
   return json + '}';
 }

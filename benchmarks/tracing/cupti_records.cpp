@@ -57,10 +57,10 @@ const char* direction_name(unsigned kind) {
 }
 
 template <typename Record>
-Activity on_stream(std::string_view kind, const Record& record) {
+Activity on_stream(const char* kind, const Record& record) {
   return {.kind = kind,
-          .start_ns = record.start,
-          .end_ns = record.end,
+          .start_ns = static_cast<std::int64_t>(record.start),
+          .end_ns = static_cast<std::int64_t>(record.end),
           .device = record.deviceId,
           .stream = record.streamId};
 }
@@ -72,7 +72,7 @@ Activity read_kernel(const CUpti_ActivityKernel9& record) {
                          .block = {record.blockX, record.blockY, record.blockZ},
                          .registers = record.registersPerThread,
                          .local_bytes = record.localMemoryPerThread,
-                         .static_shared_bytes = record.staticSharedMemory,
+                         .shared_bytes = record.staticSharedMemory + record.dynamicSharedMemory,
                          .dynamic_shared_bytes = record.dynamicSharedMemory};
   return kernel;
 }
@@ -81,7 +81,7 @@ template <typename Record>
 Activity read_copy(const Record& record) {
   Activity copy = on_stream("copy", record);
   copy.name = direction_name(record.copyKind);
-  copy.bytes = record.bytes;
+  copy.bytes = static_cast<std::int64_t>(record.bytes);
   copy.source = memory_name(record.srcKind);
   copy.destination = memory_name(record.dstKind);
   return copy;
@@ -89,7 +89,7 @@ Activity read_copy(const Record& record) {
 
 Activity read_fill(const CUpti_ActivityMemset4& record) {
   Activity fill = on_stream("fill", record);
-  fill.bytes = record.bytes;
+  fill.bytes = static_cast<std::int64_t>(record.bytes);
   fill.destination = memory_name(record.memoryKind);
   return fill;
 }
@@ -101,18 +101,19 @@ Activity read_call(const CUpti_ActivityAPI& record, CUpti_CallbackDomain domain)
   const std::string_view versioned = name == nullptr ? "unknown" : name;
   return {.kind = "call",
           .name = std::string(versioned.substr(0, versioned.find('_'))),
-          .start_ns = record.start,
-          .end_ns = record.end,
+          .start_ns = static_cast<std::int64_t>(record.start),
+          .end_ns = static_cast<std::int64_t>(record.end),
           .thread = record.threadId};
 }
 
 std::optional<Activity> read_unified_memory(const CUpti_ActivityUnifiedMemoryCounter2& record) {
-  Activity event{.start_ns = record.start, .end_ns = record.end};
+  Activity event{.start_ns = static_cast<std::int64_t>(record.start),
+                 .end_ns = static_cast<std::int64_t>(record.end)};
   const auto migration = [&](const char* direction, std::uint32_t device) {
     event.kind = "migration";
     event.name = direction;
     event.device = device;
-    event.bytes = record.value;
+    event.bytes = static_cast<std::int64_t>(record.value);
     return event;
   };
   switch (record.counterKind) {
@@ -125,7 +126,7 @@ std::optional<Activity> read_unified_memory(const CUpti_ActivityUnifiedMemoryCou
     case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_GPU_PAGE_FAULT:
       event.kind = "gpu_faults";
       event.device = record.srcId;
-      event.count = record.value;
+      event.count = static_cast<std::int64_t>(record.value);
       return event;
     case CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_CPU_PAGE_FAULT_COUNT:
       // One record is one fault: its value is a program counter, and it has no end.

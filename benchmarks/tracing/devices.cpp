@@ -70,14 +70,14 @@ cudaOccDeviceProp limits_of(CUdevice device) {
 std::optional<double> occupancy_of(const Launch& launch, const cudaOccDeviceProp& limits) {
   cudaOccFuncAttributes kernel;
   kernel.maxThreadsPerBlock = limits.maxThreadsPerBlock;
-  kernel.numRegs = launch.registers;
-  kernel.sharedSizeBytes = launch.static_shared_bytes;
+  kernel.numRegs = static_cast<int>(launch.registers);
+  kernel.sharedSizeBytes = launch.shared_bytes - launch.dynamic_shared_bytes;
   // The launch happened, so the kernel was allowed this much.
   kernel.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
   kernel.maxDynamicSharedSizeBytes = launch.dynamic_shared_bytes;
   kernel.numBlockBarriers = 1;
   const cudaOccDeviceState state;
-  const int threads = launch.block[0] * launch.block[1] * launch.block[2];
+  const auto threads = static_cast<int>(launch.block[0] * launch.block[1] * launch.block[2]);
   cudaOccResult result{};
   if (cudaOccMaxActiveBlocksPerMultiprocessor(&result, &limits, &kernel, &state, threads,
                                               launch.dynamic_shared_bytes) != CUDA_OCC_SUCCESS) {
@@ -98,7 +98,7 @@ void wait_for_devices() {
   }
 }
 
-void describe_on_device(Launch& launch, std::uint32_t ordinal) {
+void describe_on_device(Launch& launch, std::int64_t ordinal) {
   CUdevice device = 0;
   if (driver().cuDeviceGet(&device, static_cast<int>(ordinal)) != CUDA_SUCCESS) {
     return;

@@ -13,6 +13,6 @@ namespace gpugate::tracing {
 void wait_for_devices();
 
 // Fills in the architecture and the theoretical occupancy, as far as they can be known.
-void describe_on_device(Launch& launch, std::uint32_t ordinal);
+void describe_on_device(Launch& launch, std::int64_t ordinal);
 
 }  // namespace gpugate::tracing

@@ -109,7 +109,7 @@ void start() {
   if (profiler().log < 0) {
     return;
   }
-  append(R"({"version":)" + std::to_string(format_version) + R"(,"process":)" +
+  append(R"({"version":)" + std::to_string(protocol::activity_format_version) + R"(,"process":)" +
          std::to_string(profiler().process) + R"(,"program":)" +
          json_string(program_invocation_short_name) + "}\n");
   try {

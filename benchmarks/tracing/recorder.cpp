@@ -93,16 +93,16 @@ void Recorder::trace(const std::function<void()>& work) {
     return;
   }
   state_->drain();
-  const std::uint64_t start_ns = Session::now_ns();
+  const std::int64_t start_ns = Session::now_ns();
   work();
-  const std::uint64_t end_ns = Session::now_ns();
+  const std::int64_t end_ns = Session::now_ns();
   Batch batch = state_->drain();
   std::erase_if(batch.activities, [&](const Activity& activity) {
     return activity.kind == "call" && (activity.start_ns < start_ns || activity.start_ns >= end_ns);
   });
   for (auto& activity : batch.activities) {
-    if (activity.launch) {
-      describe_on_device(*activity.launch, activity.device);
+    if (activity.kind == "kernel") {
+      describe_on_device(activity.launch, activity.device);
     }
   }
   state_->pending = std::move(batch);
@@ -141,8 +141,8 @@ void Recorder::write(const std::filesystem::path& path) const {
 
   const std::filesystem::path draft = path.string() + ".part";
   std::ofstream file(draft);
-  file << "{\"version\":" << format_version << ",\n\"gaps\":[" << json_lines(gaps)
-       << "],\n\"activities\":{" << json_lines(traces) << "}}\n";
+  file << "{\"version\":" << protocol::activity_format_version << ",\n\"gaps\":["
+       << json_lines(gaps) << "],\n\"activities\":{" << json_lines(traces) << "}}\n";
   file.close();
   std::error_code error;
   if (file) {

@@ -101,10 +101,10 @@ void Session::flush_finished() { cupti().cuptiActivityFlushAll(0); }
 
 void Session::flush_all() { cupti().cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED); }
 
-std::uint64_t Session::now_ns() {
+std::int64_t Session::now_ns() {
   std::uint64_t time = 0;
   cupti().cuptiGetTimestamp(&time);
-  return time;
+  return static_cast<std::int64_t>(time);
 }
 
 void Session::let_kernels_overlap() {

@@ -46,7 +46,7 @@ class Session {
   static void flush_all();
 
   // On the clock of the activities.
-  static std::uint64_t now_ns();
+  static std::int64_t now_ns();
 
   // Goes over from serial timing; otherwise it does nothing. Throws `TracingUnavailable`.
   static void let_kernels_overlap();

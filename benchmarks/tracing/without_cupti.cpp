@@ -16,10 +16,10 @@ Session::~Session() = default;
 
 void Session::flush_all() {}
 
-std::uint64_t Session::now_ns() { return 0; }
+std::int64_t Session::now_ns() { return 0; }
 
 void wait_for_devices() {}
 
-void describe_on_device(Launch& /*launch*/, std::uint32_t /*ordinal*/) {}
+void describe_on_device(Launch& /*launch*/, std::int64_t /*ordinal*/) {}
 
 }  // namespace gpugate::tracing

@@ -1,6 +1,7 @@
 #include "model/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/hypergeometric.hpp>
 #include <cmath>
 #include <cstddef>
 #include <numeric>
@@ -38,6 +39,12 @@ std::vector<double> log_ratios(std::span<const double> base, std::span<const dou
     ratios[place] = std::log(head[place]) - std::log(base[place]);
   }
   return ratios;
+}
+
+double chance_of_at_least(std::size_t hits, std::size_t drawn, std::size_t marked,
+                          std::size_t all) {
+  const boost::math::hypergeometric fair(marked, drawn, all);
+  return cdf(complement(fair, hits)) + pdf(fair, hits);
 }
 
 double median_seconds(const Row& row) { return median(row.repetition_seconds); }

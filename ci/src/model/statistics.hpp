@@ -23,6 +23,9 @@ double robust_deviation(std::vector<double> values);
 // The logarithm of each of `head` over the same place of `base`, as far as both go.
 std::vector<double> log_ratios(std::span<const double> base, std::span<const double> head);
 
+// That `drawn` of `all` things hold `hits` or more of the `marked` ones: Fisher's exact test.
+double chance_of_at_least(std::size_t hits, std::size_t drawn, std::size_t marked, std::size_t all);
+
 // The one time that stands for a measured row in its process: the median of its repetitions.
 double median_seconds(const Row& row);
 

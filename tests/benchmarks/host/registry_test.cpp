@@ -36,8 +36,7 @@ void crossed(Bench& bench) { note_size(bench); }
 
 GPUGATE_BENCHMARK(sized);
 GPUGATE_BENCHMARK(sized, 1, std::size_t{2}, );
-GPUGATE_BENCHMARK(sized, {3, 4});
-GPUGATE_BENCHMARK(sized, std::vector<std::size_t>{5});
+GPUGATE_BENCHMARK(sized, 3, 4U, 5L);
 GPUGATE_BENCHMARK(ops::axpy, 8);
 GPUGATE_BENCHMARK(tile<1, 1 << 2>, 8);
 GPUGATE_BENCHMARK(widths<float>, 8);

@@ -28,8 +28,7 @@ Activity kernel_at(std::int64_t start_ns, std::int64_t blocks) {
           .name = "void ns::add<float>(int)",
           .start_ns = start_ns,
           .end_ns = start_ns + 10,
-          .launch = {.grid = {blocks, 1, 1}},
-          .architecture = "sm_90"};
+          .launch = {.grid = {blocks, 1, 1}, .architecture = "sm_90"}};
 }
 
 TEST(TraceOf, OverlapIsAShareOfBusyTimeNotOfAllTime) {

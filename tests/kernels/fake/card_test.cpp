@@ -19,13 +19,13 @@ TEST_F(CardFacts, AnIntegratedCardHasNoPeak) {
 TEST_F(CardFacts, AWholeCardCountsAllItsOtherProcesses) {
   const Nvml nvml(uuid_of({.name = "NVIDIA H100"}));
   EXPECT_EQ(nvml.other_processes(), 4);
-  EXPECT_EQ(nvml.power_limit(), "700 W");
+  EXPECT_EQ(nvml.facts().power_limit_watts, 700);
 }
 
 TEST_F(CardFacts, ASliceCountsItsOwnProcessesAndHasTheCardsPowerLimit) {
   const Nvml nvml(uuid_of({.name = "NVIDIA H100 MIG 1g.10gb"}));
   EXPECT_EQ(nvml.other_processes(), 1);
-  EXPECT_EQ(nvml.power_limit(), "700 W");
+  EXPECT_EQ(nvml.facts().power_limit_watts, 700);
 }
 
 }  // namespace

@@ -26,17 +26,6 @@ const cudaDeviceProp& card_properties() {
   return properties;
 }
 
-// FNV-1a: results are shared, and need only tell cards apart. Baselines store it.
-std::string card_id_of(const std::string& uuid) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : uuid) {
-    hash = (hash ^ byte) * 0x100000001b3;
-  }
-  std::ostringstream text;
-  text << std::hex << std::setfill('0') << std::setw(16) << hash;
-  return text.str();
-}
-
 // The runtime's UUID may be the whole card's. Only the driver's second version promises the
 // slice's.
 cudaUUID_t slice_uuid(cudaUUID_t uuid) {
@@ -74,19 +63,20 @@ void add_card_context(Context& context) {
   const cudaDeviceProp& properties = card_properties();
   const std::string name = properties.name;
   const std::size_t mig = name.find(mig_mark);
-  context["gpu"] = name.substr(0, mig);
-  context["mig"] = mig == std::string::npos ? "off" : name.substr(mig + mig_mark.size());
-  context["gpu_memory"] = std::to_string(properties.totalGlobalMem >> 20) + " MiB";
-  context["ecc"] = properties.ECCEnabled != 0 ? "on" : "off";
+  protocol::CardFacts card = Nvml::card().facts();
+  card.name = name.substr(0, mig);
+  card.uuid = card_uuid();
+  card.mig_profile = mig == std::string::npos ? "" : name.substr(mig + mig_mark.size());
+  card.memory_mebibytes = static_cast<double>(properties.totalGlobalMem >> 20);
+  card.ecc = properties.ECCEnabled != 0;
+  for (const auto& [key, value] : protocol::context_of(card)) {
+    context[key] = value;
+  }
   context["cuda"] =
       std::to_string(CUDART_VERSION / 1000) + '.' + std::to_string(CUDART_VERSION % 1000 / 10);
-  context["card_id"] = card_id_of(card_uuid());
   if (const auto peak = static_cast<std::uint64_t>(card_peak_bytes_per_second()); peak > 0) {
     context["peak_bytes_per_second"] = std::to_string(peak);
   }
-  context["driver"] = Nvml::card().driver();
-  context["power_limit"] = Nvml::card().power_limit();
-  context["pcie_link"] = Nvml::card().pcie_link();
 }
 
 }  // namespace gpugate::harness

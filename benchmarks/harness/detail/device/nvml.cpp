@@ -43,28 +43,21 @@ Nvml::~Nvml() {
   }
 }
 
-std::optional<unsigned> Nvml::number(const char* function) const {
+double Nvml::number(const char* function) const {
   unsigned value = 0;
-  return call(function, board_, &value) == 0 ? std::optional(value) : std::nullopt;
+  return call(function, board_, &value) == 0 ? value : 0;
 }
 
-std::string Nvml::driver() const {
-  std::array<char, 80> text{};
-  call("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
-  return text.data();
-}
-
-std::string Nvml::power_limit() const {
-  const auto milliwatts = number("nvmlDeviceGetPowerManagementLimit");
-  return milliwatts ? std::to_string((*milliwatts + 500) / 1000) + " W" : "";
-}
-
-std::string Nvml::pcie_link() const {
+protocol::CardFacts Nvml::facts() const {
+  std::array<char, 80> driver{};
+  call("nvmlSystemGetDriverVersion", driver.data(), static_cast<unsigned>(driver.size()));
+  protocol::CardFacts card;
+  card.driver = driver.data();
+  card.power_limit_watts = number("nvmlDeviceGetPowerManagementLimit") / 1000;
   // The best that card and host share: an idle link drops to a lower generation.
-  const auto generation = number("nvmlDeviceGetMaxPcieLinkGeneration");
-  const auto width = number("nvmlDeviceGetCurrPcieLinkWidth");
-  return generation && width ? "gen " + std::to_string(*generation) + " x" + std::to_string(*width)
-                             : "";
+  card.pcie_generation = number("nvmlDeviceGetMaxPcieLinkGeneration");
+  card.pcie_lanes = number("nvmlDeviceGetCurrPcieLinkWidth");
+  return card;
 }
 
 int Nvml::other_processes() const {

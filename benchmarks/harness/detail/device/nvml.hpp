@@ -1,7 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <string>
+
+#include "protocol/machine.hpp"
 
 namespace gpugate::harness {
 
@@ -17,16 +18,15 @@ class Nvml {
   Nvml& operator=(const Nvml&) = delete;
   ~Nvml();
 
-  [[nodiscard]] std::string driver() const;
-  [[nodiscard]] std::string power_limit() const;
-  [[nodiscard]] std::string pcie_link() const;
+  // The driver, the power limit and the PCIe link.
+  [[nodiscard]] protocol::CardFacts facts() const;
   [[nodiscard]] int other_processes() const;
 
  private:
   // NVML's status, where zero is success.
   template <typename... Arguments>
   int call(const char* function, Arguments... arguments) const;
-  [[nodiscard]] std::optional<unsigned> number(const char* function) const;
+  [[nodiscard]] double number(const char* function) const;
 
   void* library_;
   void* instance_ = nullptr;  // the card, or its MIG slice

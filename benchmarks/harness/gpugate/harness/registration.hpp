@@ -40,11 +40,6 @@ bool is_negative([[maybe_unused]] const T& size) {
 
 // What GPUGATE_BENCHMARK defines.
 struct Registration {
-  Registration(const Build& build, const char* text, const BenchFunction& function,
-               const std::vector<std::size_t>& sizes) {
-    add(function_name_in(text), sizes, function, build);
-  }
-
   template <typename... Arguments>
   Registration(const Build& build, const char* text, const BenchFunction& function,
                Arguments... arguments) {
@@ -55,13 +50,11 @@ struct Registration {
       } else {
         add(name, {static_cast<std::size_t>(arguments)...}, function, build);
       }
-    } else if constexpr ((std::is_same_v<Arguments, Axes> && ...)) {
-      add_crossed(name, {arguments...}, function, build);
     } else {
-      static_assert((std::is_convertible_v<Arguments, std::vector<std::size_t>> && ...),
+      static_assert((std::is_same_v<Arguments, Axes> && ...),
                     "GPUGATE_BENCHMARK takes whole sizes, or else axis() and points(); types() "
                     "needs GPUGATE_BENCHMARK_TEMPLATE");
-      add(name, {arguments...}, function, build);
+      add_crossed(name, {arguments...}, function, build);
     }
   }
 };

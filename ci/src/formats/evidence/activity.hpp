@@ -6,11 +6,9 @@
 #include <vector>
 
 #include "model/activity.hpp"
+#include "model/evidence.hpp"
 
 namespace gpugate::formats {
-
-// The newest version of the harness's evidence file and of the profiler's log.
-inline constexpr int activity_format_version = 1;
 
 // Throws a JSON error or `InputError` if the object is malformed.
 Activity activity_from_json(const nlohmann::json& object);

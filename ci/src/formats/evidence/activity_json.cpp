@@ -35,8 +35,7 @@ Activity activity_from_json(const nlohmann::json& object) {
                     .bytes = number("bytes"),
                     .count = number("count"),
                     .source = text("source"),
-                    .destination = text("destination"),
-                    .architecture = text("architecture")};
+                    .destination = text("destination")};
   if (std::min({activity.start_ns, activity.bytes, activity.count}) < 0 ||
       activity.end_ns < activity.start_ns) {
     throw InputError("an activity has a negative size or length");
@@ -47,7 +46,8 @@ Activity activity_from_json(const nlohmann::json& object) {
                        .block = object.at("block"),
                        .registers = number("registers"),
                        .local_bytes = number("local_bytes"),
-                       .shared_bytes = number("shared_bytes")};
+                       .shared_bytes = number("shared_bytes"),
+                       .architecture = text("architecture")};
     if (const auto percent = number("occupancy_percent"); percent > 0) {
       activity.launch.occupancy = static_cast<double>(percent) / 100;
     }
@@ -79,7 +79,7 @@ ProcessProfile read_profile_log(std::istream& log, const std::string& source) {
   std::string line;
   std::getline(log, line);
   const nlohmann::json header = parse_json(line, source);
-  require_version(header, activity_format_version, "profile", source);
+  require_version(header, protocol::activity_format_version, "profile", source);
   ProcessProfile process{.id = header.value("process", std::int64_t{}),
                          .program = header.value("program", "")};
   std::int64_t lost = 0;

@@ -43,7 +43,7 @@ Evidence read_evidence_file(const std::filesystem::path& path) {
   if (!document.contains("activities")) {
     return evidence_from_json(document, path.string());
   }
-  require_version(document, activity_format_version, "evidence file", path.string());
+  require_version(document, protocol::activity_format_version, "evidence file", path.string());
   try {
     return evidence_from_harness(document);
   } catch (const std::exception& error) {

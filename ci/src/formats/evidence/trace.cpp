@@ -42,10 +42,12 @@ std::vector<KernelLaunches> launches_in(const std::vector<Activity>& work) {
     }
     const auto place = order.try_emplace(activity.name, order.size()).first->second;
     const auto& launch = activity.launch;
-    const auto [entry, is_new] =
-        shapes.try_emplace({place, launch.grid, launch.block, launch.shared_bytes}, launch);
-    entry->second.name = activity.name;
-    entry->second.count += is_new ? 0 : 1;
+    const KernelLaunches first{activity.name,       0,
+                               launch.grid,         launch.block,
+                               launch.registers,    launch.local_bytes,
+                               launch.shared_bytes, launch.occupancy};
+    ++shapes.try_emplace({place, launch.grid, launch.block, launch.shared_bytes}, first)
+          .first->second.count;
   }
   std::vector<KernelLaunches> launches;
   launches.reserve(shapes.size());
@@ -138,8 +140,8 @@ Trace trace_of(std::vector<Activity> activities) {
     } else if (activity.kind == "fill") {
       ++trace.fills;
       trace.fill_bytes += activity.bytes;
-    } else if (!activity.architecture.empty()) {
-      trace.architecture = activity.architecture;
+    } else if (!activity.launch.architecture.empty()) {
+      trace.architecture = activity.launch.architecture;
     }
     if (is_gpu_work(activity)) {
       streams.insert(activity.stream);

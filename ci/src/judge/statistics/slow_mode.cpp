@@ -1,7 +1,6 @@
 #include "judge/statistics/slow_mode.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/hypergeometric.hpp>
 #include <cmath>
 #include <vector>
 
@@ -58,8 +57,7 @@ SlowMode slow_mode_of(Observations base, Observations head, double allowance) {
       .in_base = total - slow.size(), .in_head = slow.size(), .change = median(slow) - usual};
   mode.excess = static_cast<double>(mode.in_head) / static_cast<double>(head.size()) -
                 static_cast<double>(mode.in_base) / static_cast<double>(base.size());
-  const boost::math::hypergeometric fair(total, head.size(), all.size());
-  mode.chance = cdf(complement(fair, mode.in_head)) + pdf(fair, mode.in_head);
+  mode.chance = chance_of_at_least(mode.in_head, head.size(), total, all.size());
   return mode;
 }
 

@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "protocol/machine.hpp"
 #include "support/subprocess.hpp"
 #include "support/text.hpp"
 
@@ -32,7 +33,14 @@ std::vector<std::string> smi_fields(const std::string& line) {
   return fields;
 }
 
-std::string on_or_off(const std::string& mode) { return mode == "Enabled" ? "on" : "off"; }
+Fingerprint fingerprint_of(const protocol::CardFacts& card) {
+  Fingerprint print;
+  auto context = protocol::context_of(card);
+  for (const FingerprintField& field : fingerprint_fields) {
+    print.*field.member = context[std::string(field.key)];
+  }
+  return print;
+}
 
 std::string listed_uuid(const std::string& line) {
   const std::string mark = "(UUID: ";
@@ -89,20 +97,17 @@ std::vector<Card> parse_cards(const std::string& csv) {
     }
     // A Jetson leaves out the prefix of its UUID, and adds its driver to its name: "Orin (nvgpu)".
     const std::string uuid = fields[1].starts_with("GPU-") ? fields[1] : "GPU-" + fields[1];
-    Card& card = cards.emplace_back(Card{.index = fields[0], .uuid = uuid});
-    Fingerprint& print = card.fingerprint;
-    print.gpu = fields[2].substr(0, fields[2].find(" (nvgpu)"));
-    print.gpu_memory = fields[3].empty() ? "" : fields[3] + " MiB";
-    print.mig = on_or_off(fields[4]);
-    print.ecc = on_or_off(fields[5]);
-    if (!fields[6].empty()) {
-      print.power_limit = fmt::format("{:.0f} W", std::strtod(fields[6].c_str(), nullptr));
-    }
-    print.driver = fields[7];
-    if (!fields[8].empty() && !fields[9].empty()) {
-      print.pcie_link = fmt::format("gen {} x{}", fields[8], fields[9]);
-    }
-    print.card_id = stable_hash_text(card.uuid);
+    const auto number = [&](std::size_t at) { return std::strtod(fields[at].c_str(), nullptr); };
+    const protocol::CardFacts facts{.name = fields[2].substr(0, fields[2].find(" (nvgpu)")),
+                                    .uuid = uuid,
+                                    .mig_profile = fields[4] == "Enabled" ? "on" : "",
+                                    .driver = fields[7],
+                                    .memory_mebibytes = number(3),
+                                    .ecc = fields[5] == "Enabled",
+                                    .power_limit_watts = number(6),
+                                    .pcie_generation = number(8),
+                                    .pcie_lanes = number(9)};
+    cards.push_back({.index = fields[0], .uuid = uuid, .fingerprint = fingerprint_of(facts)});
   }
   return cards;
 }

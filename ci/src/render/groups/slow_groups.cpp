@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <set>
@@ -13,6 +14,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/statistics.hpp"
 #include "render/wording/figures.hpp"
 #include "support/quantities.hpp"
 
@@ -53,22 +55,21 @@ std::pair<double, Condition> best_condition(const std::vector<Axis>& axes, const
   return best;
 }
 
-// Narrows `rows` for as long as that sheds more than four unchanged rows for each marked one that
-// it loses. Nothing where what is left is too small or too thin to be more than chance.
+// Narrows `rows` for as long as that leaves more marked rows than their share of all would give.
+// Nothing unless the marked rows fill what is left, or crowd it far beyond chance.
 std::optional<Conditions> shared_conditions(const std::vector<Axis>& axes, const RowMask& rows,
                                             const RowMask& marked) {
-  std::vector<double> worths;
-  double worth = 0;
   RowMask wanted;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    worths.push_back(marked[row] ? 1 : -0.25);
-    worth += rows[row] ? worths.back() : 0;
-    wanted.push_back(rows[row] && marked[row]);
+  std::ranges::transform(rows, marked, std::back_inserter(wanted), std::logical_and{});
+  const double share = static_cast<double>(count_of(wanted)) / static_cast<double>(count_of(rows));
+  std::vector<double> worths;
+  for (const bool is_marked : marked) {
+    worths.push_back((is_marked ? 1 : 0) - share);
   }
   Conditions conditions;
-  while (true) {
+  for (double worth = 0;;) {
     const auto [better, next] = best_condition(axes, rows_meeting(axes, conditions, rows), worths);
-    if (better <= std::max(worth, 0.0)) {
+    if (better <= worth + 1e-9) {
       break;
     }
     worth = better;
@@ -80,9 +81,18 @@ std::optional<Conditions> shared_conditions(const std::vector<Axis>& axes, const
     }
   }
   const std::size_t held = count_of(rows_meeting(axes, conditions, wanted));
-  const bool is_large = held >= few_findings && held * (most_groups + 2) >= count_of(marked);
-  const bool is_dense = 3 * held > count_of(rows_meeting(axes, conditions, rows));
-  return is_large && is_dense ? std::optional(conditions) : std::nullopt;
+  const std::size_t size = count_of(rows_meeting(axes, conditions, rows));
+  if (held < few_findings) {
+    return std::nullopt;
+  }
+  // Some range can be drawn around any few neighbours.
+  const bool has_range =
+      std::ranges::any_of(conditions, [](const Condition& one) { return one.first != one.last; });
+  constexpr double far_beyond_chance = 1e-6;  // two axes of ten values allow thousands of groups
+  const bool is_group =
+      (held == size && (!has_range || held == count_of(wanted))) ||
+      chance_of_at_least(held, size, count_of(wanted), count_of(rows)) < far_beyond_chance;
+  return is_group ? std::optional(conditions) : std::nullopt;
 }
 
 // Names the family wherever the rows have but one.
