@@ -2,8 +2,8 @@
 #include <string>
 
 #include "commands.hpp"
+#include "commands/check/commands.hpp"
 #include "commands/check/project.hpp"
-#include "commands/check/run.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

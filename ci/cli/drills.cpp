@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "commands.hpp"
-#include "commands/check/drills.hpp"
+#include "commands/check/commands.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

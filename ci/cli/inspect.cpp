@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "explain/inspect.hpp"
+#include "explain/explain.hpp"
 #include "render/text/text.hpp"
 
 namespace gpugate::cli {

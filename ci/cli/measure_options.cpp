@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <optional>
 
-#include "commands/check/project.hpp"
 #include "measure_options.hpp"
 #include "render/render.hpp"
 #include "support/text.hpp"

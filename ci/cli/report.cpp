@@ -4,7 +4,6 @@
 #include <string>
 
 #include "commands.hpp"
-#include "formats/stored/history_json.hpp"
 #include "formats/stored/verdict_json.hpp"
 #include "render/files/report.hpp"
 #include "support/error.hpp"

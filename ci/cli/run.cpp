@@ -2,7 +2,7 @@
 #include <string>
 
 #include "commands.hpp"
-#include "commands/check/run.hpp"
+#include "commands/check/commands.hpp"
 #include "measure_options.hpp"
 
 namespace gpugate::cli {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "formats/evidence/activity.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "render/text/text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -44,7 +44,7 @@ using Causes = std::vector<Cause>;
 Causes code_differences(const CompiledKernel& base, const CompiledKernel& head);
 
 // In one kernel's hardware counters, where both sides have them and they got worse.
-Causes counter_differences(const KernelUse& base, const KernelUse& head);
+Causes hardware_differences(const KernelUse& base, const KernelUse& head);
 
 // In the kernels that two traces launched, with their code and counters where those were read.
 Causes launch_differences(const KernelPairing& pairing);

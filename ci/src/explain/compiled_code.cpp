@@ -1,5 +1,3 @@
-#include "explain/compiled_code.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "explain/cuobjdump.hpp"
+#include "explain/explain.hpp"
 #include "formats/evidence/evidence.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <functional>
 #include <future>
-#include <string_view>
 #include <utility>
 #include <vector>
 

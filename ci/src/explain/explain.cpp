@@ -8,12 +8,9 @@
 #include <functional>
 #include <iterator>
 #include <map>
-#include <set>
-#include <string>
 #include <utility>
 
 #include "explain/cause.hpp"
-#include "explain/inspect.hpp"
 #include "explain/sass.hpp"
 #include "support/kernel_name.hpp"
 #include "support/quantities.hpp"
@@ -152,7 +149,7 @@ void note_gaps(Verdict& verdict, const Side& base, const Side& head) {
   for (const auto& gap : head.evidence.gaps) {
     verdict.notes.push_back(plain(fmt::format("Evidence is incomplete: {}.", gap)));
   }
-  for (const auto& gap : head.evidence.counter_gaps) {
+  for (const auto& gap : head.evidence.hardware_gaps) {
     verdict.notes.push_back(plain(fmt::format("Evidence is incomplete: {}.", gap)));
   }
   for (const auto& gap : base.evidence.gaps) {

@@ -1,5 +1,3 @@
-#include "explain/inspect.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
@@ -12,8 +10,8 @@
 #include <vector>
 
 #include "explain/cause.hpp"
-#include "explain/compiled_code.hpp"
 #include "explain/cuobjdump.hpp"
+#include "explain/explain.hpp"
 #include "formats/evidence/evidence.hpp"
 #include "formats/json/json.hpp"
 #include "formats/results/results.hpp"

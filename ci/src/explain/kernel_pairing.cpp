@@ -27,9 +27,9 @@ std::vector<KernelUse> kernel_uses(const Trace& trace, const Evidence& evidence)
     const auto [place, is_new] = places.try_emplace(kernel.name, uses.size());
     if (is_new) {
       const auto code = evidence.code.find(kernel.name);
-      const auto counters = trace.counters.find(kernel.name);
+      const auto counters = trace.hardware.find(kernel.name);
       uses.push_back({&kernel, code == evidence.code.end() ? nullptr : &code->second,
-                      counters == trace.counters.end() ? nullptr : &counters->second});
+                      counters == trace.hardware.end() ? nullptr : &counters->second});
     }
     KernelUse& use = uses[place->second];
     use.main = threads_of(kernel) > threads_of(*use.main) ? &kernel : use.main;

@@ -12,7 +12,7 @@ namespace gpugate::explain {
 struct KernelUse {
   const KernelLaunches* main = nullptr;  // the shape with the most threads
   const CompiledKernel* code = nullptr;
-  const KernelCounters* counters = nullptr;
+  const HardwareCounts* hardware = nullptr;
   std::int64_t launches = 0;
   double blocks = 0;
 };

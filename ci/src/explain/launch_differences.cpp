@@ -82,7 +82,7 @@ Causes compare_kernel(const KernelUse& base, const KernelUse& head) {
   Causes found = has_code ? code_differences(*base.code, *head.code) : Causes{};
   compare_resources(*base.main, *head.main, other_code, found);
   compare_amounts(base, head, other_code, found);
-  std::ranges::move(counter_differences(base, head), std::back_inserter(found));
+  std::ranges::move(hardware_differences(base, head), std::back_inserter(found));
   return found;
 }
 

@@ -48,8 +48,8 @@ inline constexpr std::size_t enough_quiet_processes = 3;
 inline constexpr double control_tolerance = 0.03;  // of one process's control against the others'
 
 // An acceptance reaches to the end of the interval, but by no more than this share of its slowdown,
-// so that the room never holds a second slowdown of that size.
-inline constexpr double most_accepted_room = 0.5;
+// so that the margin never holds a second slowdown of that size.
+inline constexpr double most_accepted_margin = 0.5;
 
 // Standard errors that a slowdown must lie past the limit to be caught nine times in ten.
 inline constexpr double errors_for_power = 1.28;

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstddef>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -17,7 +16,6 @@
 #include "judge/rows/assessment.hpp"
 #include "judge/rows/pairing.hpp"
 #include "judge/rows/row_judgement.hpp"
-#include "judge/statistics/conditions.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::judge {

@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <filesystem>
 #include <future>
-#include <optional>
 #include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "formats/results/row_names.hpp"
 #include "measure/evidence/evidence.hpp"

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/named.hpp"
+#include "protocol/activity.hpp"
 
 namespace gpugate::inline model {
 
@@ -47,11 +48,11 @@ constexpr Names<HardwareCounter, 13> names_of(HardwareCounter /*any*/) {
 }
 
 // The counters of one kernel, summed over those of its launches that were counted.
-struct KernelCounters {
+struct HardwareCounts {
   std::int64_t launches = 0;
   std::map<HardwareCounter, double> sums;  // without those that the card did not give
 
-  bool operator==(const KernelCounters&) const = default;
+  bool operator==(const HardwareCounts&) const = default;
 };
 
 // A row that was measured slower, as each side calls it.
@@ -113,7 +114,7 @@ struct Trace {
   double overlap = 0;        // the share of the GPU's busy time with two or more things running
   std::string architecture;  // of the card: "sm_90"
   std::vector<TimelineSpan> timeline;
-  std::map<std::string, KernelCounters> counters;  // by kernel; read only for slower rows
+  std::map<std::string, HardwareCounts> hardware;  // by kernel; read only for slower rows
 
   bool operator==(const Trace&) const = default;
 };
@@ -160,7 +161,7 @@ struct Evidence {
   std::map<std::string, Trace> traces;         // by `Row::name`
   std::map<std::string, CompiledKernel> code;  // by demangled name
   std::vector<std::string> gaps;               // what could not be recorded, and why
-  std::vector<std::string> counter_gaps;       // the same of counters, which concern one comparison
+  std::vector<std::string> hardware_gaps;      // the same of counters, which concern one comparison
 
   bool operator==(const Evidence&) const = default;
 };
@@ -168,5 +169,23 @@ struct Evidence {
 inline bool is_empty(const Evidence& evidence) {
   return evidence.traces.empty() && evidence.code.empty() && evidence.gaps.empty();
 }
+
+using protocol::Activity;
+
+// Kernels, copies, fills and migrations.
+inline bool is_gpu_work(const Activity& activity) {
+  return activity.kind == "kernel" || activity.kind == "copy" || activity.kind == "fill" ||
+         activity.kind == "migration";
+}
+
+// What one process did with CUDA.
+struct ProcessProfile {
+  std::int64_t id = 0;
+  std::string program;
+  std::vector<Activity> activities;  // in order of start
+  std::vector<std::string> gaps;
+};
+
+using Profile = std::vector<ProcessProfile>;
 
 }  // namespace gpugate::inline model

@@ -11,12 +11,10 @@
 #include <cstring>
 #include <functional>
 #include <random>
-#include <string>
 #include <system_error>
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
-#include "support/interrupt.hpp"
 #include "support/quantities.hpp"
 #include "support/text.hpp"
 

@@ -1,7 +1,6 @@
 #include "support/installation.hpp"
 
 #include <cstdlib>
-#include <filesystem>
 #include <system_error>
 #include <vector>
 

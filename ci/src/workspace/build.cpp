@@ -7,7 +7,6 @@
 #include <iostream>
 #include <sstream>
 #include <utility>
-#include <vector>
 
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -5,7 +5,6 @@
 #include <unistd.h>
 #include <algorithm>
 #include <chrono>
-#include <map>
 #include <sstream>
 #include <string>
 #include <string_view>

@@ -70,7 +70,7 @@ std::vector<std::filesystem::path> cmake_caches_in(const std::filesystem::path& 
   return caches;
 }
 
-// "NAME:TYPE=VALUE"  of each option, the build type and the flags. The rest of a cache is
+// "NAME:TYPE=VALUE" of each option, the build type and the flags. The rest of a cache is
 // the toolchain and what was found on this machine.
 std::vector<std::string> options_in(const std::string& cache) {
   static const std::regex option(

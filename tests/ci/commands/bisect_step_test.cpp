@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "commands/check/bisect.hpp"
-#include "judge/rounds/bisection.hpp"
+#include "commands/check/commands.hpp"
+#include "judge/rounds/rounds.hpp"
 
 namespace gpugate::commands {
 namespace {

@@ -28,8 +28,8 @@ class Counters : public testing::Test {
       {shared_store_conflicts, 7e4}, {tensor_instructions, 2.5e6},
       {tensor_cycles, 5e6}};
 
-  static KernelCounters& counters_in(Side& side) {
-    return side.evidence.traces["job"].counters["add(float*)"];
+  static HardwareCounts& counters_in(Side& side) {
+    return side.evidence.traces["job"].hardware["add(float*)"];
   }
 
   Counters() { counters_in(base) = counters_in(head) = {4, healthy_counters}; }

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "formats/evidence/activity.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "render/text/text.hpp"
 #include "support/error.hpp"
 

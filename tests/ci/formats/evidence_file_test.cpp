@@ -34,8 +34,8 @@ TEST(EvidenceFile, CompactFormDropsTimelinesAndKernelsThatNeverRan) {
 
 TEST(EvidenceFile, OnlyTheFullFormKeepsCountersAndListings) {
   Evidence evidence = example_evidence();
-  evidence.traces["job"].counters["add(float*)"] = {2, {{HardwareCounter::dram_bytes, 5e9}}};
-  evidence.counter_gaps = {"refused"};
+  evidence.traces["job"].hardware["add(float*)"] = {2, {{HardwareCounter::dram_bytes, 5e9}}};
+  evidence.hardware_gaps = {"refused"};
   evidence.code["add(float*)"].listing = "EXIT\n";
   const Evidence read = evidence_in(evidence_to_json(evidence, EvidenceForm::full).dump());
   EXPECT_EQ(read, evidence);

@@ -29,8 +29,8 @@ TEST(NcuLog, ReadsEachLaunchUnderItsTracedNameWithoutWhatTheCardDidNotGive) {
   const NcuLog log = parse_ncu_log(ncu_log_with("9"));
   ASSERT_EQ(log.launches.size(), 2);
   EXPECT_EQ(log.launches[0].kernel, "add(float*)");
-  EXPECT_THAT(log.launches[0].counters.sums, ElementsAre(Pair(HardwareCounter::instructions, 9)));
-  EXPECT_EQ(log.launches[1].counters.sums.at(HardwareCounter::dram_bytes), 512);
+  EXPECT_THAT(log.launches[0].hardware.sums, ElementsAre(Pair(HardwareCounter::instructions, 9)));
+  EXPECT_EQ(log.launches[1].hardware.sums.at(HardwareCounter::dram_bytes), 512);
   EXPECT_TRUE(log.errors.empty());
 }
 
@@ -38,7 +38,7 @@ TEST(NcuLog, ReadsNumbersAsAnyLocaleGroupsThem) {
   for (const char* number :
        {"5123456789", "5,123,456,789", "5.123.456.789", "5,123,456,789.00", "5.123.456.789,00",
         "5123456789.000000", "5\u202f123\u202f456\u202f789"}) {
-    EXPECT_THAT(parse_ncu_log(ncu_log_with(number)).launches.at(0).counters.sums,
+    EXPECT_THAT(parse_ncu_log(ncu_log_with(number)).launches.at(0).hardware.sums,
                 ElementsAre(Pair(HardwareCounter::instructions, 5'123'456'789)))
         << number;
   }
@@ -48,7 +48,7 @@ TEST(NcuLog, TakesNoFigureFromALineThatIsCutShort) {
   const std::string whole = ncu_log_with("1,000");
   for (std::size_t length = 0; length < whole.size(); ++length) {
     for (const auto& launch : parse_ncu_log(whole.substr(0, length)).launches) {
-      for (const auto& [counter, sum] : launch.counters.sums) {
+      for (const auto& [counter, sum] : launch.hardware.sums) {
         EXPECT_THAT(sum, testing::AnyOf(1000, 512, 0)) << length;
       }
     }

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <map>
 
-#include "formats/evidence/activity.hpp"
+#include "formats/evidence/evidence.hpp"
 
 namespace gpugate::formats {
 namespace {

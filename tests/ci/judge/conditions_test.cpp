@@ -153,7 +153,7 @@ TEST(PlainFiles, ShowByTheirScatterHowFarTheMachineMayShift) {
                      .noise = normal(0.002),
                      .host_bound = std::nullopt,
                      .repetitions = 9,
-                     .repetition_scatter = 0.005}};
+                     .repetition_deviation = 0.005}};
   const Sides sides = Runner{.has_control = false}.one_after_the_other(plain, slowed(plain, 0.07));
   const Verdict verdict = judge(sides.base, sides.head, {});
   EXPECT_EQ(row_named(verdict, "kernel").verdict, RowOutcome::slower);

@@ -177,7 +177,7 @@ TEST(Detect, TakesNeitherTurnsNorBatchesForAStep) {
 
 TEST(Detect, TrustsItsOwnShiftsOnlyOnceItIsLongEnough) {
   const auto changes_among = [](int commits) {
-    const Suite on_a_cpu{{.host_bound = {}, .repetitions = 5, .repetition_scatter = 0.003}};
+    const Suite on_a_cpu{{.host_bound = {}, .repetitions = 5, .repetition_deviation = 0.003}};
     return changes_in(series_of(
         on_a_cpu,
         [](int at, Runner& runner) {

@@ -96,7 +96,7 @@ TEST(Judge, FailsADoubledTimeWithAnyNumberOfProcesses) {
       const Suite suite = copies({.noise = normal(0.02),
                                   .host_bound = true,
                                   .repetitions = repetitions,
-                                  .repetition_scatter = 0.02},
+                                  .repetition_deviation = 0.02},
                                  20);
       const Verdict verdict =
           judged(Runner().one_after_the_other(suite, slowed(suite, 1), processes));
@@ -106,7 +106,7 @@ TEST(Judge, FailsADoubledTimeWithAnyNumberOfProcesses) {
 }
 
 TEST(Judge, UsesTheRepetitionsOfALoneProcessAndSaysSo) {
-  const Suite suite{{.repetitions = 9, .repetition_scatter = 0.002}};
+  const Suite suite{{.repetitions = 9, .repetition_deviation = 0.002}};
   const Verdict verdict = judged(Runner().one_after_the_other(suite, suite, 1));
   EXPECT_EQ(verdict.verdict, Outcome::pass);
   EXPECT_THAT(texts_of(verdict.notes), Contains(HasSubstr("only one process")));

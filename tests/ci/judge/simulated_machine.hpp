@@ -41,7 +41,7 @@ struct Benchmark {
   Noise noise = normal(0.0003);
   std::optional<bool> host_bound = false;
   int repetitions = 1;
-  double repetition_scatter = 0;
+  double repetition_deviation = 0;
 };
 
 using Suite = std::vector<Benchmark>;
@@ -87,8 +87,8 @@ struct Runner {
       const double seconds = benchmark.seconds * slowness * std::exp(benchmark.noise(random));
       row.repetition_seconds.assign(benchmark.repetitions, seconds);
       for (double& repetition : row.repetition_seconds) {
-        if (benchmark.repetition_scatter > 0) {
-          repetition *= std::exp(normal(benchmark.repetition_scatter)(random));
+        if (benchmark.repetition_deviation > 0) {
+          repetition *= std::exp(normal(benchmark.repetition_deviation)(random));
         }
       }
       process.rows.push_back(std::move(row));

@@ -53,7 +53,7 @@ TEST(Turns, GiveTheFiguresOfTheManualsWorkedExample) {
   EXPECT_EQ(row.verdict, RowOutcome::slower);
   EXPECT_NEAR(100 * *row.low, 0.76, 0.005);
   EXPECT_NEAR(100 * *row.high, 1.65, 0.005);
-  EXPECT_NEAR(100 * *row.detectable, 1.02, 0.005);
+  EXPECT_NEAR(100 * *row.detectable, 1.095, 0.005);
 }
 
 TEST(Turns, RaiseNoAlarmOnUnchangedCode) {

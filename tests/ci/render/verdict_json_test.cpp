@@ -2,7 +2,6 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "formats/stored/history_json.hpp"
 #include "formats/stored/verdict_json.hpp"
 #include "render/files/documents.hpp"
 #include "render/sample_verdict.hpp"

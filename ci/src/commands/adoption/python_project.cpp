@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <iterator>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "commands/adoption/first_config.hpp"

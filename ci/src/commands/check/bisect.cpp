@@ -1,5 +1,3 @@
-#include "commands/check/bisect.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -9,12 +7,13 @@
 #include <sstream>
 #include <utility>
 
+#include "commands/check/commands.hpp"
 #include "commands/check/publish.hpp"
 #include "commands/store/acceptances.hpp"
 #include "formats/stored/acceptance_file.hpp"
 #include "judge/judge.hpp"
 #include "judge/policy/acceptances.hpp"
-#include "judge/rounds/bisection.hpp"
+#include "judge/rounds/rounds.hpp"
 #include "measure/measure.hpp"
 #include "measure/suite/selection.hpp"
 #include "render/wording/figures.hpp"

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <filesystem>
-#include <memory>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "commands/check/compare.hpp"
 #include "commands/check/publish.hpp"
@@ -18,19 +16,13 @@
 #include "formats/stored/acceptance_file.hpp"
 #include "formats/stored/baseline_file.hpp"
 #include "formats/stored/experiment_file.hpp"
-#include "judge/judge.hpp"
 #include "measure/measure.hpp"
 #include "measure/run/result_folder.hpp"
 #include "render/files/report.hpp"
 #include "render/text/text.hpp"
 #include "render/wording/reason_text.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/git.hpp"
 #include "support/progress.hpp"
-#include "support/shell.hpp"
-#include "workspace/build.hpp"
-#include "workspace/worktree.hpp"
 
 namespace gpugate::commands {
 namespace {

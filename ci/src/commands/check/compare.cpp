@@ -7,7 +7,6 @@
 #include <optional>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "commands/check/publish.hpp"
 #include "commands/store/acceptances.hpp"

@@ -1,5 +1,3 @@
-#include "commands/check/drills.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
@@ -11,8 +9,8 @@
 #include <sstream>
 #include <tuple>
 
+#include "commands/check/commands.hpp"
 #include "commands/check/publish.hpp"
-#include "explain/explain.hpp"
 #include "formats/stored/experiment_file.hpp"
 #include "judge/judge.hpp"
 #include "measure/machine/host.hpp"
@@ -149,7 +147,7 @@ Outcome report_drill(const Drill& drill, const Experiment& experiment, const Ver
   const auto causes = causes_in(verdict);
   const bool was_counted =
       std::ranges::any_of(experiment.head.evidence.traces,
-                          [](const auto& row) { return !row.second.counters.empty(); });
+                          [](const auto& row) { return !row.second.hardware.empty(); });
   const bool has_counted_cause = !drill.counted_cause.empty();
   const std::string& expected_cause =
       has_counted_cause && was_counted ? drill.counted_cause : drill.cause;

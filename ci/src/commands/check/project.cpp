@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "commands/check/publish.hpp"
-#include "explain/compiled_code.hpp"
+#include "explain/explain.hpp"
 #include "judge/rounds/rounds.hpp"
 #include "measure/suite/selection.hpp"
 #include "support/error.hpp"

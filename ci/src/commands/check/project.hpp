@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/config/config.hpp"
-#include "measure/plan.hpp"
+#include "measure/measure.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::commands {

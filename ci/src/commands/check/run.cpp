@@ -1,11 +1,10 @@
-#include "commands/check/run.hpp"
-
 #include <fmt/format.h>
 #include <filesystem>
 #include <iostream>
 #include <optional>
 #include <utility>
 
+#include "commands/check/commands.hpp"
 #include "commands/check/publish.hpp"
 #include "formats/stored/experiment_file.hpp"
 #include "judge/judge.hpp"

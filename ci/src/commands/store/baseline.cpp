@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 #include <iterator>
-#include <optional>
 
 #include "commands/check/publish.hpp"
 #include "commands/store/acceptances.hpp"

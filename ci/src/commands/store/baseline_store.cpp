@@ -47,7 +47,7 @@ Side only_rows(Side side, const RowChoice& chosen) {
 void require_same_setup(const Side& kept, const Side& fresh) {
   const Fingerprint before = machine_of(kept.processes);
   const Fingerprint now = machine_of(fresh.processes);
-  // Containers on one host get random names, so a known card settles it.
+  // Containers on one host get random names, so a known card decides.
   const bool same_card = !now.card_id.empty() && now.card_id == before.card_id;
   std::vector<std::string> differences;
   for (const FingerprintField& field : fingerprint_fields) {

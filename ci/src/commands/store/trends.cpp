@@ -7,7 +7,6 @@
 #include <set>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 #include "formats/stored/history_store.hpp"
 #include "judge/history/changes.hpp"

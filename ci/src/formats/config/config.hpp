@@ -43,7 +43,7 @@ struct Config {
   std::optional<std::chrono::duration<double>> budget;   // for all the measuring
   std::optional<std::chrono::duration<double>> timeout;  // for a row that does not end
   bool turns = true;                                     // sample by sample, where both sides can
-  bool rebuild_baseline = true;  // where its stored numbers cannot settle a row
+  bool rebuild_baseline = true;  // so that its commit, not its stored numbers, is the reference
   Policy policy;
 };
 

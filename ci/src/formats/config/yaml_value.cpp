@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <numeric>
 #include <set>
-#include <sstream>
 
 #include "support/error.hpp"
 #include "support/text.hpp"

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "formats/evidence/activity.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "formats/json/json.hpp"
 #include "support/error.hpp"
 #include "support/kernel_name.hpp"

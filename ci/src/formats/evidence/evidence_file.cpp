@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "formats/evidence/activity.hpp"
 #include "formats/evidence/evidence.hpp"
 #include "formats/json/json.hpp"
 #include "formats/results/row_names.hpp"

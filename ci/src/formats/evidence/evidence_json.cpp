@@ -79,7 +79,7 @@ KernelLaunches launches_from_json(const json& object) {
   return kernel;
 }
 
-json counters_to_json(const KernelCounters& counters) {
+json counters_to_json(const HardwareCounts& counters) {
   json object{{"launches", counters.launches}};
   for (const auto& [counter, sum] : counters.sums) {
     object[std::string(to_string(counter))] = sum;
@@ -87,8 +87,8 @@ json counters_to_json(const KernelCounters& counters) {
   return object;
 }
 
-KernelCounters counters_from_json(const json& object) {
-  KernelCounters counters{.launches = object.at("launches")};
+HardwareCounts counters_from_json(const json& object) {
+  HardwareCounts counters{.launches = object.at("launches")};
   for (const auto& [counter, name] : names_of(HardwareCounter{})) {
     if (const auto sum = object.find(std::string(name)); sum != object.end()) {
       counters.sums[counter] = sum->get<double>();
@@ -112,7 +112,7 @@ json trace_to_json(const Trace& trace, EvidenceForm form) {
   put_unless_empty(object, "architecture", trace.architecture);
   if (form == EvidenceForm::full) {
     put_unless_empty(object, "timeline", trace.timeline);
-    for (const auto& [kernel, counters] : trace.counters) {
+    for (const auto& [kernel, counters] : trace.hardware) {
       object["counters"][kernel] = counters_to_json(counters);
     }
   }
@@ -134,7 +134,7 @@ Trace trace_from_json(const json& object) {
   trace.architecture = object.value("architecture", trace.architecture);
   trace.timeline = object.value("timeline", trace.timeline);
   for (const auto& [kernel, counters] : object.value("counters", json::object_t{})) {
-    trace.counters[kernel] = counters_from_json(counters);
+    trace.hardware[kernel] = counters_from_json(counters);
   }
   return trace;
 }
@@ -188,7 +188,7 @@ Evidence versioned_evidence_from_json(const json& object) {
     evidence.code[name] = compiled_kernel_from_json(kernel);
   }
   evidence.gaps = object.value("gaps", evidence.gaps);
-  evidence.counter_gaps = object.value("counter_gaps", evidence.counter_gaps);
+  evidence.hardware_gaps = object.value("counter_gaps", evidence.hardware_gaps);
   return evidence;
 }
 
@@ -224,7 +224,7 @@ json evidence_to_json(const Evidence& evidence, EvidenceForm form) {
   }
   put_unless_empty(object, "gaps", evidence.gaps);
   if (form == EvidenceForm::full) {
-    put_unless_empty(object, "counter_gaps", evidence.counter_gaps);
+    put_unless_empty(object, "counter_gaps", evidence.hardware_gaps);
   }
   return object;
 }

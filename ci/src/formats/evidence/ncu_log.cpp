@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <optional>
 #include <ranges>
 #include <utility>
@@ -61,7 +60,7 @@ std::optional<CountedLaunch> launch_in(const std::vector<std::string>& header,
   CountedLaunch launch{kernel_name(field("Kernel Name")), {.launches = 1}};
   for (const auto& [counter, metric] : ncu_metric_names) {
     if (const auto sum = whole_number_in(field(metric))) {
-      launch.counters.sums[counter] = *sum;
+      launch.hardware.sums[counter] = *sum;
     }
   }
   return launch;

@@ -10,7 +10,7 @@ namespace gpugate::formats {
 
 struct CountedLaunch {
   std::string kernel;  // as a trace names it
-  KernelCounters counters;
+  HardwareCounts hardware;
 };
 
 // What Nsight Compute logs with `--csv --page raw --print-units base --print-kernel-base mangled`.

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "formats/evidence/activity.hpp"
+#include "formats/evidence/evidence.hpp"
 #include "support/kernel_name.hpp"
 
 namespace gpugate::formats {

@@ -5,9 +5,7 @@
 #include <array>
 #include <cmath>
 #include <filesystem>
-#include <map>
 #include <tuple>
-#include <utility>
 
 #include "formats/results/row_names.hpp"
 #include "model/statistics.hpp"

@@ -10,7 +10,6 @@
 
 #include "formats/results/google_benchmark.hpp"
 #include "formats/results/results.hpp"
-#include "support/text.hpp"
 
 namespace gpugate::formats {
 namespace {

@@ -13,7 +13,7 @@ namespace gpugate::formats {
 // `InputError`.
 //
 // The gate adds keys to the results that it keeps. "gpugate_context" holds what a Google Benchmark
-// context would. A state may have "gpugate_name",  "gpugate_error" and
+// context would. A state may have "gpugate_name", "gpugate_error" and
 // "other_processes".
 Process process_of_nvbench(const nlohmann::json& document, const std::string& source);
 

@@ -1,12 +1,9 @@
 #include <fmt/format.h>
-#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "formats/json/json.hpp"
 #include "formats/results/google_benchmark.hpp"

@@ -12,7 +12,6 @@
 #include "formats/results/readers.hpp"
 #include "formats/results/row_names.hpp"
 #include "formats/stored/baseline_file.hpp"
-#include "formats/stored/condensed_result.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/quantities.hpp"

@@ -7,6 +7,9 @@
 
 #include "model/results.hpp"
 
+// A result file cut down to what the gate reads from it, digit for digit, and packed by gzip.
+// Every function here throws `InputError`, naming the file and the cause.
+
 namespace gpugate::formats {
 
 // Every function here throws `InputError`, naming the file and the cause.
@@ -28,5 +31,13 @@ std::vector<std::filesystem::path> list_result_files(const std::filesystem::path
 
 // Whether it is a baseline or a history entry, and so no result of one process.
 bool is_stored_file(const std::filesystem::path& path);
+
+// By its name.
+bool is_condensed_result(const std::filesystem::path& file);
+
+// Replaces `file`, from which `process` was read, with "NAME.gpugate.gz".
+void condense_result(const std::filesystem::path& file, const Process& process);
+
+Process read_condensed_result(const std::filesystem::path& file);
 
 }  // namespace gpugate::formats

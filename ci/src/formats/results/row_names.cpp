@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <functional>
-#include <set>
 #include <unordered_map>
 
 #include "support/text.hpp"

@@ -14,7 +14,8 @@ namespace gpugate::formats {
 // A Google Benchmark name without `iterations:8`, `repeats:9` and the like.
 std::string row_name_of(std::string_view benchmark_name);
 
-// The same, and without the number of a namesake: what a row is called where it has no rival.
+// The same, and without the number of a namesake: what a row is called where no other has that
+// name.
 std::string short_name_of(std::string_view name);
 
 // The names of one program's benchmarks, in order. Where `row_name_of` would merge some, they keep

@@ -1,5 +1,3 @@
-#include "formats/stored/condensed_result.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <chrono>
@@ -14,6 +12,7 @@
 
 #include "formats/json/json.hpp"
 #include "formats/json/model_json.hpp"
+#include "formats/results/results.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
-#include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -12,7 +11,6 @@
 #include "formats/json/json.hpp"
 #include "formats/json/model_json.hpp"
 #include "formats/results/results.hpp"
-#include "formats/stored/condensed_result.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/subprocess.hpp"

@@ -1,10 +1,9 @@
-#include "formats/stored/history_json.hpp"
-
 #include <fmt/format.h>
 #include <string>
 
 #include "formats/json/json.hpp"
 #include "formats/json/model_json.hpp"
+#include "formats/stored/verdict_json.hpp"
 #include "support/error.hpp"
 
 namespace gpugate::inline model {

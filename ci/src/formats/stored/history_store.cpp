@@ -12,7 +12,6 @@
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
-#include <utility>
 
 #include "formats/json/json.hpp"
 #include "formats/json/model_json.hpp"

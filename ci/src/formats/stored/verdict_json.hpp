@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/history.hpp"
 #include "model/verdict.hpp"
 
 namespace gpugate::formats {
@@ -27,5 +28,12 @@ Verdict read_verdict(const std::filesystem::path& file);
 // over in a search. A folder with no verdict gives a `broken` part: its job did not finish.
 std::vector<VerdictPart> read_verdict_parts(const std::vector<std::filesystem::path>& paths,
                                             const std::filesystem::path& out_folder);
+
+inline constexpr int history_json_version = 1;
+
+nlohmann::json history_to_json(const History& history, const Wording& words);
+
+// Needs only `changes`. Throws an InputError that names the file and the cause.
+History read_history_json(const std::filesystem::path& file);
 
 }  // namespace gpugate::formats

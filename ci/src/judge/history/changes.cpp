@@ -8,13 +8,11 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <string>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
 #include "judge/history/row_history.hpp"
-#include "judge/history/shifts.hpp"
 #include "judge/history/track.hpp"
 #include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
@@ -90,7 +88,7 @@ std::vector<Track> tracks_of(const std::vector<TrackPoint>& all) {
   for (const TrackPoint& point : all) {
     const Observation& first = point.observations.front();
     const Fingerprint& machine = first.process->fingerprint;
-    // A known card settles it: containers on one host get random names.
+    // Containers on one host get random names, so a known card decides.
     const std::string_view host = machine.card_id.empty() ? machine.host_id : machine.card_id;
     for (const Observation& observation : point.observations) {
       auto& points = by_machine[{observation.process->in_turns, first.row->batch, machine.gpu,

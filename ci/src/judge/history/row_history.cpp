@@ -5,11 +5,9 @@
 #include <cstddef>
 #include <iterator>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "judge/rows/pairing.hpp"
-#include "model/statistics.hpp"
 #include "support/quantities.hpp"
 
 namespace gpugate::judge {

@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "judge/history/shifts.hpp"
 #include "judge/history/track.hpp"
 
 namespace gpugate::judge {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <set>
 #include <string_view>
 #include <variant>
 
@@ -158,7 +157,7 @@ std::vector<AcceptedRow> slowdowns_of(const std::vector<const RowVerdict*>& rows
     const double known = row->accepted ? row->accepted->measured : 0;
     AcceptedRow& slowdown = slowdowns.emplace_back(naming(*row));
     slowdown.measured = change_beyond(*row->change, known);
-    const double most = slowdown.measured * (1 + most_accepted_room);
+    const double most = slowdown.measured * (1 + most_accepted_margin);
     slowdown.up_to =
         row->high ? std::clamp(change_beyond(*row->high, known), slowdown.measured, most) : most;
     names.insert(row->name);

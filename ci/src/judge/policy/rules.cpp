@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <sstream>
-#include <string>
 
 namespace gpugate::judge {
 namespace {

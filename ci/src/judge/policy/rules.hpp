@@ -1,8 +1,6 @@
 #pragma once
 
-#include <chrono>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 

@@ -1,5 +1,3 @@
-#include "judge/rounds/bisection.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstddef>

@@ -5,7 +5,6 @@
 #include <iterator>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "judge/constants.hpp"
 

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "judge/rows/assessment.hpp"
+#include "model/experiment.hpp"
 
 namespace gpugate::judge {
 
@@ -18,5 +21,18 @@ Assessment assess_rounds(const Experiment& experiment);
 // The rows that are slower in `assessment`, and that the last round showed slower by itself.
 std::set<std::string> confirmed_slowdowns(const Experiment& experiment,
                                           const Assessment& assessment);
+
+enum class Level : std::uint8_t { good, bad, unsure };
+
+// Which end of the range a commit is like. `row` compares it with the good end, and `slowdown` is
+// the bad end's change. The line lies halfway between the two, and the interval must clear it.
+Level level_of(const RowVerdict& row, double slowdown);
+
+// What the row is called once all of `renames` have landed.
+std::string final_name_of(const RowVerdict& row, const std::vector<Rename>& renames);
+
+// The stopping rule of one step of a search: it measures on while the row of this final name is
+// like neither end.
+StoppingRule until_placed(const std::string& name, double slowdown);
 
 }  // namespace gpugate::judge

@@ -1,5 +1,3 @@
-#include "judge/rows/doubt.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "judge/constants.hpp"
-#include "judge/policy/acceptances.hpp"
 #include "judge/policy/rules.hpp"
 #include "model/statistics.hpp"
 

@@ -1,6 +1,5 @@
 #include "judge/rows/pairing.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <string_view>
 #include <unordered_map>

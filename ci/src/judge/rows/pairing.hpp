@@ -5,7 +5,6 @@
 
 #include "judge/statistics/observation.hpp"
 #include "model/policy.hpp"
-#include "model/reason.hpp"
 
 namespace gpugate::judge {
 

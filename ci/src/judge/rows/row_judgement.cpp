@@ -10,7 +10,6 @@
 
 #include "judge/constants.hpp"
 #include "judge/policy/rules.hpp"
-#include "judge/rows/doubt.hpp"
 #include "judge/statistics/difference.hpp"
 #include "judge/statistics/slow_mode.hpp"
 #include "model/statistics.hpp"
@@ -78,8 +77,7 @@ double likely_error(const Interval& interval) {
   return 2 * errors_for_power * interval.standard_error;
 }
 
-// Tries the best case: all reruns together cut the noise, and move the estimate as far as is
-// likely.
+// In the best case, all reruns together shrink the noise and move the estimate by its likely error.
 bool more_processes_could_decide(Interval interval, const RowVerdict& row) {
   const double estimate = interval.estimate;
   const double likely = likely_error(interval);
@@ -97,9 +95,8 @@ void explain_undecided(RowJudgement& judgement, std::size_t processes) {
   RowVerdict& row = judgement.row;
   const Interval& interval = judgement.interval;
 
-  // The machine may move the estimate by the allowance, and the interval reaches as far again. So
-  // from half the limit, or half the default one, whether an unchanged row reads `same` is the
-  // machine's luck.
+  // The machine may move the estimate by the allowance, and the interval adds it once more. So once
+  // the allowance is half the blind limit, an unchanged row would read `same` only by chance.
   const bool left_to_luck = processes >= enough_quiet_processes && interval.low() <= 0 &&
                             row.allowance >= std::min(row.blind_limit, Policy{}.blind_limit) / 2;
   if (row.allowance >= row.blind_limit || left_to_luck) {
@@ -118,8 +115,8 @@ void explain_undecided(RowJudgement& judgement, std::size_t processes) {
   }
 }
 
-// The budget's share of one row is so small that a real slowdown can still hold zero in its
-// interval. A wide blind limit must not end the measuring of one that the default would follow.
+// A real slowdown can still hold zero in its interval. A row whose estimate is well past its
+// threshold is therefore measured on, even where a wide blind limit lets it read `same`.
 bool looks_slower(const Interval& interval, const RowVerdict& row, bool interleaved) {
   const bool is_open = change_of(interval.high()) >= Policy{}.blind_limit;
   const double doubt = likely_error(interval) / (is_open ? 2 : 1) + interval.allowance;
@@ -243,7 +240,7 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   row.allowance = change_of(interval.allowance);
 
   row.detectable = change_of(std::log1p(row.threshold) + interval.estimate - interval.low() +
-                             errors_for_power * interval.standard_error);
+                             errors_for_power * interval.bound_error);
   row.verdict = outcome_of(interval, row);
   if (row.verdict == RowOutcome::slower) {
     row.reason = why::slower_by(*row.low);

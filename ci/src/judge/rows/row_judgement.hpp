@@ -6,6 +6,8 @@
 #include "judge/statistics/conditions.hpp"
 #include "judge/statistics/interval.hpp"
 #include "model/experiment.hpp"
+#include "model/outcome.hpp"
+#include "model/reason.hpp"
 
 namespace gpugate::judge {
 
@@ -31,5 +33,16 @@ std::string message_of(const Row& row);
 
 // A round blind limit that a row with this much noise would meet in nearly every unchanged run.
 double blind_limit_to_suit(const Interval& interval);
+
+// What the numbers cannot know: a reason to withhold a row's outcome.
+struct Doubt {
+  Reason reason;        // empty where there is none
+  double explains = 0;  // the largest slowdown that it could cause, as a logarithm
+  bool passes = false;  // with time, so that a rerun may be free of it
+};
+
+// `outcome` is what the numbers say of the row, which both sides must have measured.
+Doubt doubt_of(RowOutcome outcome, const RowPair& pair, const Conditions& conditions,
+               bool base_is_stored);
 
 }  // namespace gpugate::judge

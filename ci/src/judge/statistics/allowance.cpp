@@ -29,7 +29,7 @@ double shift_by_the_host(Observations base, Observations head, double spread) {
   const double jitter =
       beside_gpu ? std::min(kernel_jitter_seconds / latest.seconds, most_jitter) : 0;
   const double noise =
-      std::max(std::hypot(spread, repetition_scatter_of(base, head)) - jitter, 0.0);
+      std::max(std::hypot(spread, repetition_deviation_of(base, head)) - jitter, 0.0);
   const double exposure = is_exposed ? 1 : std::min(noise / noise_that_shows_the_host, 1.0);
   return (beside_gpu ? 2 : 1) * std::max(exposure * host_jump, shift_per_noise * noise);
 }

@@ -128,7 +128,7 @@ Conditions conditions_of(const Processes& base, const Processes& head,
                          std::optional<bool> interleaved) {
   Conditions conditions{.other_class = class_difference(base, head),
                         .toolchain = toolchain_difference(base, head)};
-  // A known card settles it. Containers on one host get random names, and virtual machines on
+  // A known card decides. Containers on one host get random names, and virtual machines on
   // different hosts often share one.
   const FieldComparison card = compare_field(base, head, &Fingerprint::card_id);
   conditions.other_card = card.known()

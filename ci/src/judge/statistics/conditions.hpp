@@ -3,7 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include "model/reason.hpp"
 #include "model/results.hpp"
 
 namespace gpugate::judge {
@@ -17,7 +16,7 @@ struct Conditions {
   std::string other_class;  // empty within one machine class
   std::string toolchain;    // what changed of the driver, CUDA, the compiler and ECC
   bool other_optimization = false;
-  bool one_side_in_turns = false;       // with a third party, and the other by itself
+  bool one_side_in_turns = false;       // and the other had the card to itself
   std::optional<double> shifts_seen;    // how far a history shows the row to move by itself
   std::optional<double> control_shift;  // the logarithm of the head's control over the base's
 };

@@ -53,6 +53,16 @@ class TrimmedSample {
     return deviation * deviation * static_cast<double>(pulled_in.size() - 1);
   }
 
+  // Where the values themselves decide whether any is trimmed, pulling them in to the nearest kept
+  // one would understate the variance. An outlier comes in only to where outliers begin.
+  [[nodiscard]] double squares_within_fences() const {
+    std::vector<double> pulled_in = sorted_;
+    for (double& value : pulled_in) {
+      value = std::clamp(value, near_begin_, near_end_);
+    }
+    return std::pow(standard_deviation(pulled_in), 2) * static_cast<double>(pulled_in.size() - 1);
+  }
+
  private:
   [[nodiscard]] bool is_near(double value) const {
     return value >= near_begin_ && value <= near_end_;
@@ -71,7 +81,7 @@ class TrimmedSample {
 
 Difference difference_of(std::span<const double> differences) {
   const TrimmedSample sample(differences, true);
-  const double variance = sample.squares_beside(sample) / (sample.kept() - 1);
+  const double variance = sample.squares_within_fences() / (sample.kept() - 1);
   return {.estimate = sample.mean(),
           .standard_error = std::sqrt(variance / sample.kept()),
           .spread = std::sqrt(variance * static_cast<double>(differences.size()) / sample.kept()),

@@ -101,7 +101,7 @@ void assume_unseen_noise(Observations base, Observations head, Difference& diffe
   const bool is_seen = repetitions > 2 || difference.degrees_of_freedom + 1 >= enough_processes;
   const double spread = std::max(
       difference.spread,
-      is_seen ? std::hypot(repetition_scatter_of(base, head), least_lone_spread) : unseen_spread);
+      is_seen ? std::hypot(repetition_deviation_of(base, head), least_lone_spread) : unseen_spread);
   difference.standard_error = spread * of_both_sides;
   difference.degrees_of_freedom =
       std::max({difference.degrees_of_freedom, 2 * repetitions - 2, 2 * enough_processes - 2});
@@ -121,7 +121,7 @@ Interval interval_of(Observations base, Observations head, const Conditions& con
                               ? difference_within_rounds(base, head)
                               : difference_of(log_seconds_of(base), log_seconds_of(head));
   const double seen_error =
-      std::max(difference.standard_error, repetition_scatter_of(base, head) / 2);
+      std::max(difference.standard_error, repetition_deviation_of(base, head) / 2);
   if (fewer == 1) {
     assume_unseen_noise(base, head, difference);
   }
@@ -137,15 +137,20 @@ Interval interval_of(Observations base, Observations head, const Conditions& con
     interval.allowance += std::log1p(timer_tick_of(base, head) / std::exp(interval.base_level));
   }
   if (fewer < enough_processes) {
-    // So few values can agree by luck, more closely than their own repetitions allow. They also
-    // leave Student's t wide enough to excuse anything, so a gross change is believed all the same.
+    // A few values can agree by chance, so the repetitions set a floor. Student's t is also wide
+    // enough here to excuse any slowdown, so the width has a ceiling too.
     const double wide_t = t_quantile(tail, 2 * enough_processes - 2);
     const double widest = std::max(gross_change, wide_t * seen_error / 2) - interval.allowance;
     const double narrowest =
-        wide_t * repetition_scatter_of(base, head) /
+        wide_t * repetition_deviation_of(base, head) /
         std::sqrt(static_cast<double>(fewer * head.front().row->repetition_seconds.size()) / 2);
     interval.noise = std::min(std::max(interval.noise, narrowest), std::max(widest, 0.0));
   }
+  // The normal approximation to the noncentral t. An assumed spread does not vary.
+  const double degrees =
+      fewer == 1 ? known_spread : std::max<double>(difference.degrees_of_freedom, 1);
+  interval.bound_error =
+      std::hypot(interval.standard_error, interval.noise / std::sqrt(2 * degrees));
   return interval;
 }
 

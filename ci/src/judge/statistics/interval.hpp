@@ -16,9 +16,10 @@ struct Interval {
   double base_level = 0;  // of seconds
   double estimate = 0;
   double standard_error = 0;
-  double spread = 0;     // between pairs, or else between processes
-  double noise = 0;      // the reach to each side that more processes shrink
-  double allowance = 0;  // the reach to each side that they do not
+  double bound_error = 0;  // of either end, which moves with the estimated spread too
+  double spread = 0;       // between pairs, or else between processes
+  double noise = 0;        // the reach to each side that more processes shrink
+  double allowance = 0;    // the reach to each side that they do not
   [[nodiscard]] double low() const { return estimate - noise - allowance; }
   [[nodiscard]] double high() const { return estimate + noise + allowance; }
 };

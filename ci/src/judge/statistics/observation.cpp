@@ -53,12 +53,12 @@ std::vector<double> log_seconds_of(Observations observations) {
   return logs;
 }
 
-double repetition_scatter_of(Observations first, Observations second) {
+double repetition_deviation_of(Observations first, Observations second) {
   std::vector<double> variances;
   for (const Observations side : {first, second}) {
     for (const Observation& observation : side) {
       if (observation.row->repetition_seconds.size() > 1) {
-        variances.push_back(observation.repetition_scatter * observation.repetition_scatter);
+        variances.push_back(observation.repetition_deviation * observation.repetition_deviation);
       }
     }
   }

@@ -31,7 +31,7 @@ struct ListedRow {
 struct Listing {
   std::vector<ListedRow> rows;  // in the order that they run, less the harness's control
   std::string problem;          // why it could not list them
-  bool takes_turns = false;     // it speaks the protocol of measure/turn_taker.hpp
+  bool takes_turns = false;     // it speaks protocol/turns.hpp
   bool traces_rows = false;     // under GPUGATE_EVIDENCE, even those that the harness does not time
   std::optional<Fingerprint> machine;  // where it says what its results will
   Seconds elapsed{};

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "measure/drivers/driver.hpp"
 
 namespace gpugate::measure {

@@ -11,7 +11,6 @@
 #include "measure/drivers/benchmark_json.hpp"
 #include "measure/drivers/kinds.hpp"
 #include "support/files.hpp"
-#include "support/installation.hpp"
 #include "support/text.hpp"
 #include "workspace/own_python.hpp"
 

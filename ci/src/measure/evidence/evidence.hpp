@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <vector>
 
-#include "measure/plan.hpp"
+#include "measure/measure.hpp"
 #include "measure/run/launch.hpp"
 #include "measure/suite/suite.hpp"
 #include "model/evidence.hpp"
@@ -26,8 +24,8 @@ struct TracedSuite {
 
 // Runs slower rows once more on each side, and adds their kernels' hardware counters to their
 // traces. It takes `rows` in order, for as long as its time lasts. What it could not read, and why,
-// goes into the head's `counter_gaps`.
-void add_counters(const std::vector<SlowerRow>& rows, const TracedSuite& base,
-                  const TracedSuite& head, const LaunchSettings& settings);
+// goes into the head's `hardware_gaps`.
+void add_hardware_counts(const std::vector<SlowerRow>& rows, const TracedSuite& base,
+                         const TracedSuite& head, const LaunchSettings& settings);
 
 }  // namespace gpugate::measure

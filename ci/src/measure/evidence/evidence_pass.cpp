@@ -8,7 +8,7 @@
 
 #include "formats/evidence/evidence.hpp"
 #include "measure/evidence/evidence.hpp"
-#include "measure/plan.hpp"
+#include "measure/measure.hpp"
 #include "measure/run/result_folder.hpp"
 #include "measure/suite/suite_names.hpp"
 #include "support/error.hpp"
@@ -129,7 +129,7 @@ void add_evidence(Experiment& experiment, const Plan& plan, const Reference& ref
   const auto slower = plan.slower_rows && has_gpu_rows(base) && has_gpu_rows(head)
                           ? plan.slower_rows(experiment)
                           : std::vector<SlowerRow>{};
-  add_counters(slower, {base, before}, {head, now}, settings);
+  add_hardware_counts(slower, {base, before}, {head, now}, settings);
 
   const auto keep = [&](Evidence& evidence, const Evidence& other, std::string SlowerRow::*name,
                         const std::filesystem::path& folder) {

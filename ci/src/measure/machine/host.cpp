@@ -10,7 +10,6 @@
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
-#include "support/subprocess.hpp"
 #include "support/text.hpp"
 
 namespace gpugate::measure {

@@ -13,7 +13,7 @@
 namespace gpugate::measure {
 namespace {
 
-// Each hang costs a whole time-out, and the first has settled the verdict.
+// Each hang costs a whole time-out, and the first has already made the run broken.
 constexpr int most_failures_of_a_program = 3;
 // Some programs exit with a code of their own after reporting a benchmark in error.
 bool is_sound(const Reading& reading, const CommandResult& ending) {

@@ -4,7 +4,6 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <chrono>
 #include <ranges>
-#include <span>
 #include <utility>
 
 #include "support/text.hpp"
@@ -53,7 +52,7 @@ void end_row(PairMember& member, std::vector<double> samples, PairEnding& ending
   if (!samples.empty()) {
     member.record.sample_seconds[row->benchmark] = std::move(samples);
   }
-  if (lacked_room(said.detail)) {
+  if (lacked_memory(said.detail)) {
     ending.crowded.insert(row->name);
   }
   left.erase(row);
@@ -104,7 +103,7 @@ void run_row(const Members& members, int processes, SampleBudget& budget, std::m
 
 }  // namespace
 
-bool lacked_room(std::string_view message) {
+bool lacked_memory(std::string_view message) {
   const auto signs = {"out of memory",      "out of host memory", "bad_alloc",
                       "alloc_failed",       "allocation failed",  "MemoryAllocation",
                       "busy or unavailable"};

@@ -9,7 +9,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "measure/drivers/driver.hpp"
 #include "measure/run/sample_budget.hpp"
@@ -47,6 +46,6 @@ struct PairEnding {
 PairEnding take_turns(Pair& pair, int processes, SampleBudget& budget, std::mt19937& random);
 
 // Whether a program's message says that memory, or the card itself, was taken.
-bool lacked_room(std::string_view message);
+bool lacked_memory(std::string_view message);
 
 }  // namespace gpugate::measure

@@ -6,7 +6,6 @@
 #include "formats/evidence/evidence.hpp"
 #include "formats/json/json.hpp"
 #include "formats/results/results.hpp"
-#include "formats/stored/condensed_result.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -163,8 +163,8 @@ Fingerprint Runner::probe_machine() {
       const SuiteRow* const first = chosen == one_row.rows.end() ? &one_row.rows.front() : &*chosen;
       std::ranges::for_each(one_row.rows, [&](SuiteRow& row) { row.chosen = &row == first; });
       if (!try_rows(one_row) && plan_.host.card) {
-        try_rows(listed);
-      }  // a later row may open the card
+        try_rows(listed);  // a later row may open the card
+      }
     }
   }
   return machine_of(seen);

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <optional>
 #include <vector>
 
-#include "measure/plan.hpp"
+#include "measure/measure.hpp"
 #include "measure/run/scheduler.hpp"
 #include "support/files.hpp"
 

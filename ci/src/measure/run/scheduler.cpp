@@ -8,7 +8,6 @@
 #include <memory>
 #include <optional>
 #include <random>
-#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
@@ -64,7 +63,7 @@ class Wave {
   }
 
   // Returns how many pairs ran to a sound end. It stops at the first that does not, or that lacks
-  // room, and where `goes_on` says no to that many and the time of the last.
+  // memory. After each pair it asks `goes_on`, with the pairs so far and the last one's time.
   int run(SampleBudget& budget, std::mt19937& random,
           const std::function<bool(int, Seconds)>& goes_on, std::set<std::string>& crowded) {
     int ended = 0;
@@ -117,7 +116,7 @@ class Wave {
 
   void end_early(std::size_t side, PairMember& member, std::set<std::string>& crowded) {
     const CommandResult ending = member.process->await_end();
-    if (lacked_room(last_lines(ending.err, 3)) && !member.rows_left.empty()) {
+    if (lacked_memory(last_lines(ending.err, 3)) && !member.rows_left.empty()) {
       crowded.insert(member.rows_left.front().name);
       return;
     }

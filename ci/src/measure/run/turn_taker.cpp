@@ -9,15 +9,11 @@
 #include <array>
 #include <cerrno>
 #include <chrono>
-#include <cstddef>
-#include <optional>
 #include <system_error>
 #include <utility>
 
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
-#include "support/text.hpp"
-#include "workspace/program.hpp"
 
 namespace gpugate::measure {
 namespace {

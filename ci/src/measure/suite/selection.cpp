@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
-#include <cctype>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <regex>
-#include <set>
 
 #include "support/error.hpp"
 #include "support/text.hpp"

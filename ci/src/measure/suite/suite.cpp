@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "measure/drivers/kinds.hpp"

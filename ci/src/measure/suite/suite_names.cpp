@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <set>
-#include <utility>
 
 #include "formats/results/row_names.hpp"
 #include "support/text.hpp"

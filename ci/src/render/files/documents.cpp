@@ -1,7 +1,6 @@
 #include "render/files/documents.hpp"
 
 #include <algorithm>
-#include <cstddef>
 #include <functional>
 #include <map>
 #include <set>
@@ -10,7 +9,6 @@
 
 #include "formats/json/json.hpp"
 #include "formats/json/model_json.hpp"
-#include "formats/stored/history_json.hpp"
 #include "formats/stored/verdict_json.hpp"
 #include "render/groups/group_charts.hpp"
 #include "render/groups/slow_groups.hpp"

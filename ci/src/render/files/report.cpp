@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <chrono>
-#include <cstddef>
-#include <string_view>
 #include <system_error>
 
 #include "render/files/documents.hpp"

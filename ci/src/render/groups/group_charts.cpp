@@ -1,6 +1,5 @@
 #include "render/groups/group_charts.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <functional>

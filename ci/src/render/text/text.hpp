@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/activity.hpp"
+#include "model/evidence.hpp"
 #include "model/history.hpp"
 #include "model/inspection.hpp"
 #include "model/policy.hpp"

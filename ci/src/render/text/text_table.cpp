@@ -1,11 +1,8 @@
-#include "render/text/text_table.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <map>
-#include <utility>
 
 #include "render/groups/axes.hpp"
 #include "render/groups/slow_groups.hpp"

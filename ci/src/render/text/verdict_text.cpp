@@ -11,7 +11,6 @@
 #include "render/groups/slow_groups.hpp"
 #include "render/text/columns.hpp"
 #include "render/text/text.hpp"
-#include "render/text/text_table.hpp"
 #include "render/wording/digest.hpp"
 #include "render/wording/figures.hpp"
 #include "render/wording/grouping.hpp"

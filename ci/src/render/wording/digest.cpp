@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 #include <utility>
 
 #include "render/wording/figures.hpp"

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <map>
 #include <utility>
-#include <variant>
 
 #include "render/wording/reason_text.hpp"
 

@@ -5,8 +5,6 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <set>
 #include <system_error>
 #include <variant>
 

@@ -1,5 +1,3 @@
-#include "measure/drivers/nvbench/axis.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "measure/drivers/nvbench/nvbench.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,3 @@
-#include "measure/drivers/nvbench/command_line.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
@@ -9,6 +7,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "measure/drivers/nvbench/nvbench.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -9,8 +8,7 @@
 #include "formats/json/json.hpp"
 #include "formats/json/json_scan.hpp"
 #include "measure/drivers/kinds.hpp"
-#include "measure/drivers/nvbench/command_line.hpp"
-#include "measure/drivers/nvbench/nvbench_driver.hpp"
+#include "measure/drivers/nvbench/nvbench.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

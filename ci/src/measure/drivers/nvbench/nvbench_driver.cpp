@@ -1,5 +1,3 @@
-#include "measure/drivers/nvbench/nvbench_driver.hpp"
-
 #include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
@@ -15,6 +13,7 @@
 
 #include "formats/json/json.hpp"
 #include "formats/results/nvbench.hpp"
+#include "measure/drivers/nvbench/nvbench.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,3 @@
-#include "measure/drivers/nvbench/states.hpp"
-
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -7,6 +5,8 @@
 #include <set>
 #include <span>
 #include <utility>
+
+#include "measure/drivers/nvbench/nvbench.hpp"
 
 namespace gpugate::measure::nvbench {
 namespace {

@@ -19,7 +19,7 @@ using Counter = HardwareCounter;
 class Totals {
  public:
   explicit Totals(const KernelUse& use)
-      : counters_(*use.counters),
+      : counters_(*use.hardware),
         counted_share_(static_cast<double>(counters_.launches) /
                        static_cast<double>(use.launches)) {}
 
@@ -40,7 +40,7 @@ class Totals {
   }
 
  private:
-  const KernelCounters& counters_;
+  const HardwareCounts& counters_;
   double counted_share_;
 };
 
@@ -148,8 +148,8 @@ void compare_work(const Totals& base, const Totals& head, Causes& found) {
 
 }  // namespace
 
-Causes counter_differences(const KernelUse& base, const KernelUse& head) {
-  if (base.counters == nullptr || head.counters == nullptr) {
+Causes hardware_differences(const KernelUse& base, const KernelUse& head) {
+  if (base.hardware == nullptr || head.hardware == nullptr) {
     return {};
   }
   using enum HardwareCounter;

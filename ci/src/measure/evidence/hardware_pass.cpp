@@ -121,7 +121,7 @@ CounterBatch take_batch(CounterBatch& waiting) {
 void deal_out(std::span<const formats::CountedLaunch> launches,
               const std::vector<TracedRow>& rows) {
   const CountersUnread mismatch("the benchmarks launched other kernels than when they were traced");
-  std::vector<std::map<std::string, KernelCounters>> of_rows;
+  std::vector<std::map<std::string, HardwareCounts>> of_rows;
   for (const TracedRow& row : rows) {
     const auto own = rows.size() == 1 ? std::ssize(launches) : launches_of(row);
     if (own > std::ssize(launches)) {
@@ -143,7 +143,7 @@ void deal_out(std::span<const formats::CountedLaunch> launches,
     throw CountersUnread(mismatch);
   }
   for (std::size_t index = 0; index < rows.size(); ++index) {
-    rows[index].trace->counters = std::move(of_rows[index]);
+    rows[index].trace->hardware = std::move(of_rows[index]);
   }
 }
 
@@ -213,8 +213,8 @@ class CounterPass {
 
 }  // namespace
 
-void add_counters(const std::vector<SlowerRow>& rows, const TracedSuite& base,
-                  const TracedSuite& head, const LaunchSettings& settings) {
+void add_hardware_counts(const std::vector<SlowerRow>& rows, const TracedSuite& base,
+                         const TracedSuite& head, const LaunchSettings& settings) {
   const CounterBatch pairs = pairs_to_count(rows, base, head);
   if (pairs.empty()) {
     return;
@@ -232,12 +232,12 @@ void add_counters(const std::vector<SlowerRow>& rows, const TracedSuite& base,
   }
   std::vector<std::string> unread;
   for (const auto& [before, now] : pairs) {
-    if (now.trace->counters.empty()) {
+    if (now.trace->hardware.empty()) {
       unread.push_back(now.row->name);
     }
   }
   if (!unread.empty()) {
-    head.evidence.counter_gaps.push_back(
+    head.evidence.hardware_gaps.push_back(
         fmt::format("hardware counters were not read for {}: {}", list_text(unread, 2), why));
   }
 }
