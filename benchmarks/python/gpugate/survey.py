@@ -40,6 +40,10 @@ def _names_a_gpu(node: ast.AST) -> bool:
     return False
 
 
+def _is_fixture(function: Function) -> bool:
+    return any("fixture" in ast.dump(decorator) for decorator in function.decorator_list)
+
+
 def _takes(function: Function, fixtures: set[str]) -> bool:
     return any(one.arg in fixtures for one in (*function.args.args, *function.args.kwonlyargs))
 
@@ -52,7 +56,7 @@ def survey(root: Path) -> dict[str, object]:
         uses_gpu = uses_gpu or _names_a_gpu(node)
         if isinstance(node, Function) and node.name.startswith("test"):
             tests.append((file, node))
-        elif isinstance(node, Function) and "fixture" in str(list(map(ast.dump, node.decorator_list))):
+        elif isinstance(node, Function) and _is_fixture(node):
             fixtures.append(node)
     timers = {"gpugate", "benchmark"}
     while wrappers := {one.name for one in fixtures if _takes(one, timers)} - timers:

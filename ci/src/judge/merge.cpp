@@ -1,7 +1,8 @@
-#include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
+#include <fmt/format.h>
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>

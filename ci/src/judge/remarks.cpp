@@ -1,6 +1,7 @@
-#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include <fmt/format.h>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>

@@ -52,7 +52,7 @@ def test_each_row_meets_the_commit_that_it_was_recorded_at(rig):
     rig.benchmark({"kernel": 1e-3, "copy": 1.5e-3, "added": 1e-3}, tag="new", **HARNESS)
     rig.commit()
     verdict = rig.check(code=1)
-    assert verdict["outcomes"] == {"kernel": "same", "copy": "slower", "added": "new"} 
+    assert verdict["outcomes"] == {"kernel": "same", "copy": "slower", "added": "new"}
     assert {name for names in old_runs(rig) for name in names} == {"kernel"}
     assert verdict["false_alarm_budget"] == pytest.approx(0.001)
     again = rig.run("compare", "baselines", "build/report/results/head", "--format=json", code=1)

@@ -87,7 +87,9 @@ def test_its_experiment_gives_its_verdict(run, files, check, base):
 def test_its_acceptance_and_the_waivers_and_renames_of_its_config_count(run, files):
     head = "against-the-baseline/results/head"
     (files / head / "../gpugate-experiment.json").unlink()
-    verdict = json.loads(run("compare", "baselines", head, "--config=gpugate.yaml", "--format=json"))
+    verdict = json.loads(
+        run("compare", "baselines", head, "--config=gpugate.yaml", "--format=json")
+    )
     rows = {row["name"]: row for row in verdict["benchmarks"]}
     assert "Check the bounds" in rows["add"]["reason"]
     assert "Until the halo is padded" in rows["scan/1"]["reason"]

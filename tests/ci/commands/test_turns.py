@@ -177,6 +177,8 @@ def test_rows_that_the_library_shuffles_keep_their_own_samples(rig, forced):
     rig.run("run", *["SIDE=any SHORT_WORK=100 shuffled"] * 2, *options, code=0)
     for file in rig.root.glob("out/results/*/process-*.json"):
         rows = json.loads(file.read_text())["benchmarks"]
-        samples = {row["name"][:5]: row["gpugate_samples"] for row in rows if "gpugate_samples" in row}
+        samples = {
+            row["name"][:5]: row["gpugate_samples"] for row in rows if "gpugate_samples" in row
+        }
         assert set(samples) == {"first", "short"}
         assert min(samples["first"]) >= 200e-6  # it sleeps

@@ -1,9 +1,10 @@
 #include "commands/check/references.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
+#include <fmt/format.h>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "commands/check/compare.hpp"
 #include "commands/store/acceptances.hpp"

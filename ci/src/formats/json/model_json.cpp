@@ -79,7 +79,7 @@ void to_json(json& stored, const Reason& reason) {
   for (const Reason::Value& value : reason.values) {
     std::visit([&](const auto& held) { values.push_back(held); }, value);
   }
-  if (reason.empty() || (reason.code == Why::plain && values.at(1) == "" && values.at(2) == "")) {
+  if (reason.empty() || (reason.code == Why::plain && reason == plain(values.at(0)))) {
     stored = reason.empty() ? json("") : values.at(0);
   } else {
     stored = {{"code", reason.code}, {"values", values}};

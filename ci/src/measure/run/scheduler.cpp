@@ -1,15 +1,16 @@
 #include "measure/run/scheduler.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
+#include <fmt/format.h>
 #include <memory>
 #include <optional>
 #include <random>
 #include <set>
+#include <span>
 #include <string>
+#include <unistd.h>
 #include <utility>
 
 #include "measure/run/pair.hpp"
