@@ -51,7 +51,7 @@ endif()
 install(DIRECTORY examples DESTINATION share/gpugate
         REGEX "/(build|__pycache__|\\.gpugate|\\.pytest_cache)$" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/gpugate)
-install(FILES README.md DESTINATION share/doc/gpugate OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/gpugate OPTIONAL)
 
 configure_package_config_file(cmake/gpugate-config.cmake.in package/gpugate-config.cmake
                               INSTALL_DESTINATION ${package_folder})

@@ -22,7 +22,7 @@ void add_history_branch_option(CLI::App& command, std::string& branch) {
 std::shared_ptr<bool> add_fail_inconclusive(CLI::App& command) {
   auto fail = std::make_shared<bool>(false);
   command.add_flag("--fail-inconclusive", *fail,
-                   "Fail on an inconclusive verdict, with exit code 5");
+                   "Fail on any inconclusive verdict, with exit code 5");
   return fail;
 }
 
@@ -44,8 +44,9 @@ void add_ci_check(CLI::App& ci, int& exit_code) {
   const auto fail = add_fail_inconclusive(*command);
   command->footer(
       R"(A pull or merge request is compared with its merge base.
-The default branch is compared with its stored baseline, and recorded. On GitHub an inconclusive
-check is a warning, and exits 0, unless --fail-inconclusive is given.
+The default branch is compared with its last good commit and its baseline, and recorded. An
+inconclusive check exits 5 unless it rules out a large slowdown in every row. If it does, it is a
+warning: exit 0 on GitHub, and 3 on GitLab.
 
 Examples:
   gpugate ci check --require-gpu
@@ -64,6 +65,7 @@ void add_ci_merge(CLI::App& ci, int& exit_code) {
   gpugate ci merge shards --out build/report)");
   command->callback([options, fail, &exit_code] {
     options->format = render::format_for_reader(options->format);
+    options->in_job = true;
     exit_code = commands::judge_in_job(commands::take_job_from_environment(), *fail,
                                        [&] { return commands::run_merge(*options); });
   });
@@ -110,7 +112,8 @@ void add_ci_pre_push(CLI::App& ci, int& exit_code) {
   add_check_options(*command, *options);
   const auto fail = add_fail_inconclusive(*command);
   command->footer(
-      R"(Reads git's lines from standard input. By default an inconclusive check lets the push through.
+      R"(Reads git's lines from standard input. An inconclusive check lets the push through if it rules
+out a large slowdown in every row.
 
 Example, in .git/hooks/pre-push (which "gpugate init --hook" writes):
   exec gpugate ci pre-push --remote "$1" --require-gpu)");

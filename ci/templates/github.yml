@@ -8,17 +8,19 @@ on:
   merge_group:
   push:
     branches: [main]
+  schedule:
+    - cron: "17 2 * * *"
 
 permissions: {}
 
 concurrency:
-  group: gpugate-${{ github.event.pull_request.number || github.sha }}
+  group: gpugate-${{ github.event_name }}-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 jobs:
   # Compares a pull request with its merge base, both on one card.
   pull-request:
-    if: github.event_name != 'push'
+    if: github.event_name != 'push' && github.event_name != 'schedule'
     runs-on: [self-hosted, gpu]
     timeout-minutes: 60
     permissions:
@@ -55,9 +57,10 @@ jobs:
           path: build/report
           overwrite: true
 
-  # Compares with the stored baseline, and adds the run to the branch gpugate-history.
+  # Compares with the last good commit and the baseline, and adds the run to the branch
+  # gpugate-history. At night it measures every row.
   record:
-    if: github.event_name == 'push'
+    if: github.event_name == 'push' || github.event_name == 'schedule'
     runs-on: [self-hosted, gpu]
     timeout-minutes: 60
     permissions:
@@ -69,7 +72,7 @@ jobs:
           persist-credentials: false
           submodules: recursive
           lfs: false
-      - run: gpugate ci check --require-gpu
+      - run: gpugate ci check --require-gpu ${{ github.event_name == 'schedule' && '--full' || '' }}
         env:
           GPUGATE_TOKEN: ${{ github.token }}
       - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}

@@ -13,13 +13,17 @@ gpugate:
     - if: $CI_MERGE_REQUEST_IID && $CI_MERGE_REQUEST_SOURCE_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
       when: manual
     - if: $CI_MERGE_REQUEST_IID
+    # Add a nightly pipeline schedule, which then measures every row.
+    - if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      variables:
+        GPUGATE_OPTIONS: --full
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:
     GIT_SUBMODULE_STRATEGY: recursive
     # Without it, some runners report every failure as exit code 1.
     FF_USE_NEW_BASH_EVAL_STRATEGY: "true"
   script:
-    - gpugate ci check --require-gpu
+    - gpugate ci check --require-gpu $GPUGATE_OPTIONS
   after_script:
     - gpugate ci publish
   allow_failure:

@@ -2,7 +2,7 @@
 # Usage: slurm.sh SHARDS [OPTIONS OF gpugate check]
 #
 # Builds once, measures in a job array with one GPU a task, and merges the shards into one report.
-# It waits, and exits as `gpugate check` does. Run it in the project's folder, on a file system
+# It waits, and exits as `gpugate ci merge` does. Run it in the project's folder, on a file system
 # that the nodes share. Slurm's own variables, such as SBATCH_PARTITION, choose the queue.
 #
 #   GPUGATE_GRES    what a task asks for: gpu:1 by default, gpu:h100:1, or none for CPU benchmarks
@@ -49,4 +49,4 @@ if [[ -z $(find "$work" -name verdict.json) ]]; then
   echo "gpugate: no shard left a verdict; see the logs in $work" >&2
   exit 4
 fi
-exec gpugate merge "$work" --out "$report"
+exec gpugate ci merge "$work" --out "$report"

@@ -116,7 +116,7 @@ def test_a_run_that_measured_nothing_shows_its_failure(report_of):
 
 
 def test_a_command_in_a_note_is_set_apart(report_of):
-    reasons = {"to record": {"code": "record_baseline", "values": ["gpugate <x>"]}}
+    reasons = {"to record": {"code": "plain", "values": ["to record", "", "gpugate <x>"]}}
     verdict = samples.verdict("inconclusive", [], notes=list(reasons), reasons=reasons)
     assert '<div class="command"><code>gpugate &lt;x&gt;</code>' in report_of(verdict).html
 

@@ -10,9 +10,9 @@
 
 namespace gpugate::judge {
 
-std::optional<Reason> machine_move(const Side& baseline, const Experiment& experiment) {
-  std::vector<RowJudgement> rows =
-      assess({.policy = experiment.policy}, baseline, experiment.base, false).rows;
+void compare_with_stored(const Side& baseline, Experiment& experiment) {
+  Assessment assessment = assess({.policy = experiment.policy}, baseline, experiment.base, false);
+  std::vector<RowJudgement>& rows = assessment.rows;
   std::erase_if(rows, [&](const RowJudgement& one) {
     const RowVerdict& row = one.row;
     const bool is_timed_alike = row.batch == 0 || baseline.processes.back().in_turns ==
@@ -24,15 +24,26 @@ std::optional<Reason> machine_move(const Side& baseline, const Experiment& exper
     return row.metric || !moved || !is_timed_alike;
   });
   if (rows.empty()) {
-    return std::nullopt;
+    return;
+  }
+  const auto far_slower = std::ranges::find_if(rows, [](const RowJudgement& one) {
+    return one.row.low > std::max(large_slowdown, one.row.blind_limit);
+  });
+  if (far_slower != rows.end() && !assessment.conditions->other_card) {
+    experiment.doubts.push_back(
+        plain(fmt::format("on this machine, the baseline's own commit is now {} slower in {}, so "
+                          "something outside the checkout slows both sides",
+                          percent_text(*far_slower->row.change), far_slower->row.name),
+              "if that is meant", "gpugate baseline record"));
+    return;
   }
   const RowVerdict most = std::ranges::max(rows, {}, [](const RowJudgement& one) {
                             return std::abs(one.interval.estimate);
                           }).row;
-  return plain(
+  experiment.notes.push_back(plain(
       fmt::format("the machine moved: the baseline's own commit now differs from its stored "
                   "numbers in {}, {} most of all, by {}",
-                  count_text(rows.size(), "benchmark"), most.name, change_text(*most.change)));
+                  count_text(rows.size(), "benchmark"), most.name, change_text(*most.change))));
 }
 
 Reasons baseline_warnings(const Side& run, const Policy& policy) {

@@ -17,18 +17,14 @@ inline constexpr double least_lone_spread = 0.01;  // assumed where a side has o
 inline constexpr double unseen_spread = 0.08;      // the same, where it has no repetitions either
 inline constexpr double gross_change = 0.588;      // 80%, which is believed on few processes
 
-// A process is grossly slow where it passes the usual one by `gross_change` and by this many
-// standard deviations. Under the least share, the head's surplus of those is not followed up.
-inline constexpr double slow_mode_deviations = 5;
-inline constexpr double least_slow_share = 0.04;
-inline constexpr double slow_mode_doubt = 0.3;  // the chance of two in ten against none is 0.24
+// From this many processes a side, a slow one that never came again is taken for the machine's.
+inline constexpr std::size_t processes_that_show_a_habit = 30;
 
 // The allowance for sides that were not interleaved, from unchanged code on H100 and H200 hosts.
 inline constexpr double least_shift = 0.001;
 inline constexpr double card_shift = 0.015;  // a GEMM differed by 1.4% where the controls agreed
 inline constexpr double host_shift = 1.386;  // 4 times: pageable copies differed by 2.9 times
-inline constexpr double host_difference = 1.08;  // just past 2.9 times, and under a tripled time
-inline constexpr double host_jump = 0.04;  // pinned copies sit still, and then jump by twice this
+inline constexpr double host_jump = 0.04;    // pinned copies sit still, and then jump by twice this
 inline constexpr double noise_that_shows_the_host = 0.003;
 inline constexpr double shift_per_noise = 3;
 inline constexpr double kernel_jitter_seconds = 500e-9;  // whatever the kernel's length

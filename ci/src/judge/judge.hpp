@@ -16,9 +16,10 @@ Verdict judge(const Experiment& experiment);
 // Joins the verdicts of one check's references. Of a row that several judged, the worst stays.
 Verdict join_references(std::vector<Verdict> verdicts);
 
-// A note, where the baseline's own commit, which is the experiment's base, no longer takes the
-// times that are stored.
-std::optional<Reason> machine_move(const Side& baseline, const Experiment& experiment);
+// Says so where the baseline's own commit, which is the experiment's base, no longer takes the
+// stored times. Far slower on the same machine, it may share a slowdown with the head: that is a
+// doubt.
+void compare_with_stored(const Side& baseline, Experiment& experiment);
 
 // What a later check will lack, with this run for its baseline.
 Reasons baseline_warnings(const Side& run, const Policy& policy);

@@ -1,6 +1,6 @@
+#include <fmt/format.h>
 #include <algorithm>
 #include <cstddef>
-#include <fmt/format.h>
 #include <map>
 #include <ranges>
 #include <set>
@@ -212,7 +212,8 @@ void merge_rows(std::vector<VerdictPart>& parts, Verdict& merged) {
   }
   for (const auto& [machine, judged] : class_was_judged) {
     if (!judged && class_was_judged.size() > 1) {
-      add_once(merged.doubts, why::in_place(machine, plain("no benchmark had a comparable base")));
+      add_once(merged.doubts,
+               why::in_place(machine, why::no_baseline("no benchmark had a comparable base")));
     }
   }
   if (std::ranges::all_of(merged.benchmarks,

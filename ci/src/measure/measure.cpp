@@ -209,15 +209,6 @@ Experiment measure_against(const Plan& plan, const Reference& reference, Suite b
   }
   experiment.out_of_time = step.out_of_time;
   doubt_unreported_rows(experiment, runner.head());
-  if (const auto dropped = experiment.config_changes.empty()
-                               ? std::set<std::string>{}
-                               : rows_dropped_from(runner.base(), runner.head(), plan.scope);
-      !dropped.empty()) {
-    experiment.config_changes.insert(
-        experiment.config_changes.begin(),
-        plain(fmt::format("it leaves out {} that the base's config would measure: {}",
-                          count_text(dropped.size(), "benchmark"), list_text(dropped, 20))));
-  }
   if (plan.read_code) {
     add_evidence(experiment, plan, reference, runner.base(), runner.head());
   }

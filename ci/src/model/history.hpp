@@ -17,7 +17,7 @@ namespace gpugate::inline model {
 // A history may not fit in memory, so a commit's processes are read only when they are needed.
 struct SeriesCommit {
   std::string label;
-  std::function<std::vector<Process>()> processes;
+  std::function<std::vector<Process>(Reasons& notes)> processes;  // notes what it cannot read
 };
 
 // The commits measured on one machine class, oldest first.
@@ -29,6 +29,7 @@ struct Series {
   std::vector<Acceptance> acceptances;
   std::map<std::string, std::size_t>
       accepted_at;  // by id: the first of `commits` with its slowdown
+  Reasons notes;
 };
 
 enum class ChangeKind : std::uint8_t { step, drift };
@@ -57,6 +58,8 @@ struct Trend {
   std::vector<double> seconds;  // one for each of `commits`
   std::optional<Metric> metric;
   std::vector<double> values;  // of the metric, in place of `seconds`
+  std::optional<double>
+      detectable;  // the smallest lasting step that would show; unset where none would
 };
 
 // The history JSON holds these fields under the same names, with its format's `version`.

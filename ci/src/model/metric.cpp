@@ -24,7 +24,8 @@ double worsening(double base, double head, Better better) {
   }
   const double rise = (head - base) / std::max(std::abs(base), std::abs(head));
   if (better == Better::lower) {
-    return std::clamp(rise, -1.0, 1.0);
+    // A count that rises from zero counts from one, so that each further rise shows too.
+    return base == 0 && head > 1 ? head : std::clamp(rise, -1.0, 1.0);
   }
   constexpr double whole_loss = -0.9999;  // reads as -100%, and still has a cost
   return cost_of(1 + std::clamp(rise, whole_loss, 1.0), better) - 1;

@@ -18,7 +18,8 @@ struct AcceptedRow {
   std::string metric;   // a counter; empty for the time
   std::string machine;  // its class, where the verdict held several
   double measured = 0;
-  double up_to = 0;  // with a margin for the noise of that measurement
+  double up_to = 0;      // with a margin for the noise of that measurement
+  bool compared = true;  // else it has no size, and excuses the row while that stays open
 };
 
 // The slowdowns that one change means to make. It counts only against a reference from before that

@@ -34,10 +34,7 @@ namespace gpugate::inline model {
   CODE(other_class, Text difference) \
   CODE(other_card, ) \
   CODE(disturbed, Text cause) \
-  CODE(stalls, ) \
-  CODE(slow_at_times, std::size_t slow_in_head, std::size_t in_head, double change, \
-       std::size_t slow_in_base, std::size_t in_base) \
-  CODE(too_large_to_pass, double change, Reason not_compared) \
+  CODE(mean_time, double change) \
   CODE(accepted, double up_to, Text reasons) \
   CODE(beyond_accepted, Reason finding, double up_to, Text reasons) \
   CODE(known_failure, Text reason) \
@@ -48,6 +45,7 @@ namespace gpugate::inline model {
   CODE(tests_failed, Text message) \
   CODE(base_failed, Reason failure) \
   CODE(base_not_built, Text commit, Text message) \
+  CODE(no_baseline, Text message) \
   CODE(gpu_not_found, Text cause) \
   CODE(gpu_not_used, Text gpu) \
   CODE(nothing_measured, ) \

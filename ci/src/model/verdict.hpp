@@ -49,6 +49,11 @@ struct RowVerdict {
   [[nodiscard]] const std::string& benchmark() const { return metric ? metric->benchmark : name; }
 };
 
+inline constexpr double large_slowdown = 0.25;  // or a row's blind limit, if that is wider
+
+// Whether the row is neither shown slower, nor excused, nor shown to lack a large slowdown.
+bool is_open(const RowVerdict& row);
+
 // What the head was compared with.
 enum class ReferenceKind : std::uint8_t { none, results, baseline, commit, same_build };
 
@@ -97,6 +102,9 @@ struct Verdict {
   std::set<std::string> acceptances;   // the ids of the head's, whether or not they counted
   std::vector<RowVerdict> benchmarks;  // metrics last; the JSON lists those apart, as `metrics`
 };
+
+// Whether an inconclusive verdict must fail a CI job. Mere noise must not, nor a first adoption.
+bool is_open(const Verdict& verdict);
 
 // The verdict of one shard or machine class, to be merged with others.
 struct VerdictPart {

@@ -1,6 +1,7 @@
 #include "support/subprocess.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <poll.h>
@@ -9,10 +10,9 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -26,11 +26,12 @@
 #include "support/descriptor.hpp"
 #include "support/interrupt.hpp"
 #include "support/orphans.hpp"
+#include "support/time.hpp"
 
 namespace gpugate::inline support {
 namespace {
 
-using ChildClock = std::chrono::steady_clock;
+using ChildClock = AwakeClock;
 
 // Build tools and nested gates pass SIGTERM on to groups of their own, which takes a moment.
 constexpr std::chrono::seconds grace_before_kill{2};
@@ -268,7 +269,7 @@ CommandResult run_command(const Command& command) {
   const int err_number = piped ? (err.writer.is_open() ? err : out).writer.number() : STDERR_FILENO;
 
   std::cout.flush();
-  const auto start = ChildClock::now();
+  const auto start = std::chrono::steady_clock::now();
   const pid_t id = start_child(command, out_number, err_number);
   if (id < 0) {
     return {.code = -id};
@@ -288,7 +289,7 @@ CommandResult run_command(const Command& command) {
   }
   CommandResult result = child.finish();
   throw_if_interrupted();
-  result.elapsed = ChildClock::now() - start;
+  result.elapsed = std::chrono::steady_clock::now() - start;
   if (timed_out) {
     result.ending = Ending::timed_out;
     result.elapsed = command.timeout.value_or(result.elapsed);
@@ -328,6 +329,27 @@ std::optional<std::string> find_program(const std::string& name, const Environme
 std::optional<std::string> environment_value(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+std::string without_secrets(std::string text, const Environment& env) {
+  constexpr std::size_t shortest_secret = 8;
+  for (auto at = text.find("://"); at != std::string::npos; at = text.find("://", at)) {
+    at += 3;
+    const std::string server = text.substr(at, text.find_first_of("/ \t\n", at) - at);
+    if (const auto sign = server.rfind('@'); sign != std::string::npos) {
+      text.replace(at, sign, "***");
+    }
+  }
+  auto entries = environment_for({.env = env});
+  std::ranges::sort(entries, std::greater{},
+                    [](const std::string& one) { return one.size() - one.find('='); });
+  for (const std::string& entry : entries) {
+    const std::string value = entry.substr(entry.find('=') + 1);
+    if (value.size() >= shortest_secret && !value.starts_with('/')) {
+      boost::replace_all(text, value, '$' + entry.substr(0, entry.find('=')));
+    }
+  }
+  return text;
 }
 
 std::string last_lines(const std::string& text, std::size_t count) {

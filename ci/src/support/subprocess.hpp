@@ -62,6 +62,10 @@ std::optional<std::string> find_program(const std::string& name, const Environme
 // One of our own environment variables.
 std::optional<std::string> environment_value(const std::string& name);
 
+// A program's words, fit to publish: without the passwords of addresses, and with "$NAME" for the
+// value of any variable, ours or in `env`. Paths and values of under eight characters stay.
+std::string without_secrets(std::string text, const Environment& env = {});
+
 // The last `count` lines, without the final line break.
 std::string last_lines(const std::string& text, std::size_t count);
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <ctime>
+#include <mutex>
 #include <utility>
 
 #include "support/text.hpp"
@@ -68,6 +69,16 @@ std::string format_timestamp(std::chrono::sys_seconds time) {
 
 std::chrono::sys_days current_day() {
   return floor<std::chrono::days>(std::chrono::system_clock::now());
+}
+
+AwakeClock::time_point AwakeClock::now() {
+  static std::mutex mutex;
+  static time_point asked;
+  static time_point awake;
+  const std::scoped_lock lock(mutex);
+  const time_point real = steady_clock::now();
+  const duration gap = real - std::exchange(asked, real);
+  return awake += gap < std::chrono::seconds(1) ? gap : duration{};
 }
 
 }  // namespace gpugate::inline support

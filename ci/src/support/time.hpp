@@ -33,4 +33,10 @@ inline std::string format_day(std::chrono::sys_seconds time) {
 // In UTC.
 std::chrono::sys_days current_day();
 
+// For time-outs, since a gate that was suspended has not hung. A second in which nobody asks it
+// does not count, so whoever waits must ask often.
+struct AwakeClock : std::chrono::steady_clock {
+  static time_point now();
+};
+
 }  // namespace gpugate::inline support

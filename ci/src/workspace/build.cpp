@@ -33,7 +33,7 @@ std::string telling_line(const std::string& output) {
       break;
     }
   }
-  return decode_text(std::string(trimmed(telling).substr(0, longest_quote)));
+  return decode_text(without_secrets(std::string(trimmed(telling))).substr(0, longest_quote));
 }
 
 std::optional<std::string> run_lines(const std::vector<std::string>& lines, const OwnPython& python,
@@ -53,7 +53,7 @@ std::optional<std::string> run_lines(const std::vector<std::string>& lines, cons
       if (show_failure && !telling.empty()) {
         std::cerr << last_lines(result.out, shown_lines) << '\n';
       }
-      return fmt::format("\"{}\" {}{}{}", trimmed(line), describe_ending(result),
+      return fmt::format("\"{}\" {}{}{}", trimmed(without_secrets(line)), describe_ending(result),
                          telling.empty() ? "" : ": ", telling);
     }
   }

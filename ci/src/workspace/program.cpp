@@ -85,7 +85,7 @@ std::string ending_sentence(const Program& program, const CommandResult& result)
   auto sentence =
       fmt::format("{} {}", started ? file_of(program).filename().string() : program.argv.front(),
                   describe_ending(result));
-  if (const std::string last = last_words(result.err);
+  if (const std::string last = without_secrets(last_words(result.err), program.env);
       !last.empty() && result.ending != Ending::timed_out) {
     sentence += ": " + decode_text(last.substr(0, longest_quote));
   }

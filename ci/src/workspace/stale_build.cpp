@@ -118,7 +118,10 @@ FreshOptions::FreshOptions(const formats::Config& config) {
     }
     std::string rest;
     for (const std::string& line : split_at('\n', text)) {
-      rest += names.contains(line.substr(0, line.find_first_of(":-"))) ? "" : line + '\n';
+      // CMake refuses a help text that no entry follows.
+      const bool goes =
+          line.starts_with("//") || names.contains(line.substr(0, line.find_first_of(":-")));
+      rest += goes ? "" : line + '\n';
     }
     replace_cache(cache, rest);
     ask_cmake(cache.parent_path());

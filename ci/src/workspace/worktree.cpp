@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <regex>
 #include <sstream>
 #include <system_error>
 
@@ -44,6 +45,15 @@ bool is_sound_worktree(const fs::path& tree, const fs::path& repository) {
 
 bool place_commit(const fs::path& repository, const fs::path& tree, const std::string& commit);
 
+// A runner has no SSH key. Its checkout reached the same server over HTTPS, with the job's token.
+bool fetch_over_https(const fs::path& clone, const std::string& commit) {
+  static const std::regex over_ssh(R"((?:ssh://)?git@([^:/]+)[:/](.+))");
+  const std::string url = ask_git(clone, {"config", "remote.origin.url"}).value_or("");
+  return std::regex_match(url, over_ssh) &&
+         ask_git(clone, {"fetch", "-q", "--no-tags",
+                         std::regex_replace(url, over_ssh, "https://$1/$2"), commit});
+}
+
 // The user's own copy of a submodule serves where it can: it needs no network and no password.
 void place_submodules(const fs::path& repository, const fs::path& tree) {
   if (!fs::exists(tree / ".gitmodules")) {
@@ -68,7 +78,10 @@ void place_submodules(const fs::path& repository, const fs::path& tree) {
     }
     // One that cannot be fetched stays empty, and the build tells whether it was needed.
     fs::remove_all(tree / path);
-    run_git(tree, {"submodule", "update", "--init", "--recursive", "--force", "--", path});
+    if (!ask_git(tree, {"submodule", "update", "--init", "--recursive", "--force", "--", path}) &&
+        fs::exists(repository / path / ".git") && fetch_over_https(repository / path, commit)) {
+      place_commit(repository / path, tree / path, commit);
+    }
   }
 }
 

@@ -118,7 +118,7 @@ class Rig:
     def read_json(self, path):
         return json.loads((self.root / path).read_text())
 
-    def runs(self):
+    def runs(self, with_probes=False):
         """The timed processes of the last command, less those that only asked for the machine."""
         lines = self.log.read_text().split("\n")[:-1] if self.log.exists() else []
-        return [json.loads(line) for line in lines if "/probe/" not in line]
+        return [json.loads(line) for line in lines if with_probes or "/probe/" not in line]

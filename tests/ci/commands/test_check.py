@@ -32,7 +32,7 @@ def test_a_first_run_on_a_noisy_laptop_passes_and_writes_the_whole_report(rig):
 
 def test_require_gpu_without_one_is_broken_at_once(rig):
     assert "no GPU was found" in rig.check("--require-gpu", code=4)["headline"]
-    assert len(rig.runs()) == 1
+    assert rig.runs() == []
 
 
 def test_require_gpu_notices_a_harness_built_without_cuda(rig):

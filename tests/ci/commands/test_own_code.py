@@ -32,6 +32,7 @@ CMAKE = """cmake_minimum_required(VERSION 3.20)
 project(work C)
 set(COST {cost}
   CACHE STRING "What it costs")
+option(UNUSED "Its help text is in the cache too" ON)
 if(NOT EXISTS ${{CMAKE_BINARY_DIR}}/extra.h)
   file(WRITE ${{CMAKE_BINARY_DIR}}/extra.h "#define EXTRA {extra}\\n")
 endif()

@@ -159,10 +159,10 @@ def test_two_gates_take_turns_on_a_card_and_a_killed_one_frees_it(rig):
     said = rig.tools / "said"
     with rig.start("run", "scripted stuck.json") as holder, said.open("w") as stream:
         try:
-            wait_until(rig.runs)
+            wait_until(lambda: rig.runs(with_probes=True))
             waiter = rig.start("run", BENCH, "--out=waiter", stderr=stream)
             wait_until(lambda: "waiting for another gate" in said.read_text())
-            assert [run["tag"] for run in rig.runs()] == ["holder"]
+            assert [run["tag"] for run in rig.runs(with_probes=True)] == ["holder"]
             rig.run("run", BENCH, "--device=1", "--processes=1", code=0)
         finally:
             holder.kill()

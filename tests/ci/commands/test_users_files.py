@@ -80,7 +80,7 @@ def test_killing_the_gate_ends_a_wrappers_children(rig, signal):
     rig.tool("wrapper", 'timeout 600 scripted bench.json "$@"; true')
     rig.benchmark({"add": "hang"})
     with rig.start("run", "wrapper") as gate:
-        wait_until(rig.runs)
+        wait_until(lambda: rig.runs(with_probes=True))
         gate.send_signal(signal)
-    [run] = rig.runs()
+    [run] = rig.runs(with_probes=True)
     wait_until(lambda: not is_running(run["pid"]))

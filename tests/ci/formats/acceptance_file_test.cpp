@@ -20,15 +20,15 @@ TEST(AcceptanceFile, KeepsAnyTextAndNeverRoundsASizeDown) {
   EXPECT_EQ(read.commit, "0123");
   EXPECT_THAT(read.rows,
               testing::ElementsAre(testing::FieldsAre(text, "hits", "l4", testing::DoubleEq(0.08),
-                                                      testing::DoubleEq(0.0811)),
-                                   testing::FieldsAre("~", "", "", 0, 0)));
+                                                      testing::DoubleEq(0.0811), true),
+                                   testing::FieldsAre("~", "", "", 0, 0, true)));
 }
 
 TEST(AcceptanceFile, IsRefusedWithTheLineAndTheCause) {
   const std::string top = "version: 1\nid: a\nreason: why\nrows:\n";
   const std::string row = "- {name: a, measured: 1%, up_to: 2%}\n";
   for (const auto& one : {std::pair<std::string, std::string>{"", R"(needs "version")"},
-                          {"version: 2\nnew: key", "a.yaml:1: version: this gpugate reads up to"},
+                          {"version: 3\nnew: key", "a.yaml:1: version: this gpugate reads up to"},
                           {"version: 1\nid: a\nreason: ' '", "a.yaml:3: reason: needs a value"},
                           {top, "lists no row"},
                           {top + row + row, R"(a.yaml:6: rows: "a" is listed twice)"},

@@ -43,8 +43,9 @@ TEST_F(HistoryStore, VersionOneOpensWhole) {
   const std::vector<Series> series = read_history(GPUGATE_TESTS_DIR "/fixtures/history_v1");
   ASSERT_EQ(series.size(), 1);
   EXPECT_EQ(series[0].machine, "nvidia-l4-72w");
+  Reasons notes;
   const Side commit{.label = series[0].commits.at(0).label,
-                    .processes = series[0].commits.at(0).processes()};
+                    .processes = series[0].commits.at(0).processes(notes)};
   EXPECT_EQ(commit.label, "1111111111111111111111111111111111111111");
   ASSERT_EQ(commit.processes.size(), 2);
   EXPECT_EQ(commit.processes[1].fingerprint.driver, "580.65");
@@ -75,7 +76,8 @@ TEST_F(HistoryStore, WritersSideBySideLoseNothingAndOneCommitIsJoined) {
       writers.emplace_back([this, writer] { record("a", 1, 1, "", writer); });
     }
   }
-  EXPECT_EQ(read_history(folder.path()).at(0).commits.at(0).processes().size(), 8);
+  Reasons notes;
+  EXPECT_EQ(read_history(folder.path()).at(0).commits.at(0).processes(notes).size(), 8);
 }
 
 TEST_F(HistoryStore, EachMachineClassIsASeries) {
@@ -90,17 +92,20 @@ TEST_F(HistoryStore, PlainSubfoldersAreCommitsInNameOrder) {
     add_result(file);
   }
   EXPECT_THAT(commits(), ElementsAre("c9", "c10"));
-  EXPECT_EQ(read_history(folder.path()).at(0).commits.at(0).processes().size(), 2);
+  Reasons notes;
+  EXPECT_EQ(read_history(folder.path()).at(0).commits.at(0).processes(notes).size(), 2);
 }
 
-TEST_F(HistoryStore, AnEmptyMixedOrNewerStoreIsRefused) {
+TEST_F(HistoryStore, AnEmptyOrMixedStoreIsRefusedAndANewerEntryIsNoted) {
   const auto refusal = [&] { return refusal_of([&] { read_history(folder.path()); }); };
   EXPECT_THAT(refusal(), HasSubstr("holds no history"));
   record("a", 1);
   add_result("c1/0.json");
   EXPECT_THAT(refusal(), HasSubstr("holds both"));
   write_file(folder.path() / "l4/x.history.json", R"({"format": "gpugate-history", "version": 2})");
-  EXPECT_THAT(refusal(), HasSubstr("newer gpugate"));
+  std::filesystem::remove_all(folder.path() / "c1");
+  EXPECT_THAT(std::get<std::string>(read_history(folder.path()).at(0).notes.at(0).values.at(0)),
+              HasSubstr("newer gpugate"));
 }
 
 }  // namespace

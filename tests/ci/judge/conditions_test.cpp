@@ -60,13 +60,14 @@ TEST(Baseline, AllowsForTheHostsShiftsButNotForADoubledTime) {
             Outcome::regression);
 }
 
-TEST(Baseline, FromAnotherCardPassesUnchangedCodeAndFailsFourPercent) {
+TEST(Baseline, FromAnotherCardJudgesOnlyKernelsAndFailsFourPercent) {
   for (const double slowness : {0.988, 1.0, 1.012}) {
     Runner runner;
     const Side base = runner.baseline(kernel_and_copy);
     runner.move_to_another_host(slowness);
     const Verdict unchanged = judge(base, runner.side(slowed(kernel_and_copy, 1.8, "copy")), {});
-    EXPECT_EQ(unchanged.verdict, Outcome::pass) << slowness;
+    EXPECT_EQ(count_of(unchanged, RowOutcome::same), 1) << slowness;
+    EXPECT_TRUE(is_open(unchanged));
     EXPECT_THAT(render::text_of(row_named(unchanged, "copy").reason), HasSubstr("--against"));
     EXPECT_EQ(judge(base, runner.side(slowed(kernel_and_copy, 0.04)), {}).verdict,
               Outcome::regression);
@@ -86,7 +87,6 @@ TEST(Baseline, TakesAnotherCardUnderTheSameHostNameForAnotherHost) {
   const Side base = runner.baseline(kernel_and_copy);
   runner.fingerprint.card_id = "card of a cloned virtual machine";
   const Verdict verdict = judge(base, runner.side(slowed(kernel_and_copy, 1.9, "copy")), {});
-  EXPECT_EQ(verdict.verdict, Outcome::pass);
   EXPECT_EQ(row_named(verdict, "copy").verdict, RowOutcome::not_comparable);
 }
 

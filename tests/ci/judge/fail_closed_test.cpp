@@ -10,7 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 
-// A CI job is green on `inconclusive`, so only `regression` will do.
 TEST(Doubts, NeverHideATenfoldTimeInAnyMix) {
   for (unsigned mix = 0; mix < 512; ++mix) {
     const auto has = [&](unsigned doubt) { return (mix >> doubt & 1U) != 0; };
@@ -44,33 +43,60 @@ Verdict with_slow_processes(int slow, int processes, double factor = 10, double 
   return judge(sides.base, sides.head, {});
 }
 
-TEST(SlowProcesses, AreOneOutlierThenADoubtThenARegression) {
-  EXPECT_EQ(with_slow_processes(1, 10).verdict, Outcome::pass);
-  EXPECT_EQ(with_slow_processes(2, 10).verdict, Outcome::inconclusive);
+TEST(SlowProcesses, LeaveARowOpenAndThenMakeItSlower) {
+  EXPECT_TRUE(is_open(with_slow_processes(1, 10)));
   const Verdict verdict = with_slow_processes(12, 60);
   EXPECT_EQ(verdict.verdict, Outcome::regression);
   EXPECT_NEAR(verdict.benchmarks[0].change.value(), 1.8, 0.01);
-  EXPECT_THAT(render::text_of(verdict.benchmarks[0].reason),
-              HasSubstr("12 of the head's 60 processes took about 900% longer"));
+  EXPECT_THAT(render::text_of(verdict.benchmarks[0].reason), HasSubstr("add 180% to its mean"));
 }
 
-TEST(SlowProcesses, CountFromFourInAHundred) {
-  EXPECT_EQ(with_slow_processes(3, 100).verdict, Outcome::pass);
-  EXPECT_EQ(with_slow_processes(5, 100).verdict, Outcome::inconclusive);
+TEST(SlowProcesses, ThatNeverComeAgainAreOnlyAWarning) {
+  EXPECT_TRUE(is_open(with_slow_processes(1, 29, 100)));
+  const Verdict verdict = with_slow_processes(1, 30, 100);
+  EXPECT_EQ(verdict.verdict, Outcome::inconclusive);
+  EXPECT_FALSE(is_open(verdict));
+  EXPECT_TRUE(is_open(with_slow_processes(4, 40, 30)));
+}
+
+TEST(AnOpenRow, IsMeasuredPastTheBudgetButMereNoiseIsNot) {
+  for (const auto& [spread, measures_on] : {std::pair(0.05, false), {0.2, true}}) {
+    SimulatedGate gate{.base_suite = {{.noise = normal(spread)}},
+                       .policy = {.blind_limit = 0.02},
+                       .budget_seconds = 0};
+    const Verdict verdict = gate.check();
+    EXPECT_EQ(verdict.verdict, Outcome::inconclusive);
+    EXPECT_FALSE(is_open(verdict));
+    EXPECT_EQ(gate.requests.size() > 1, measures_on);
+  }
+}
+
+TEST(AnOpenRow, EndsOverAQuarterOrOverItsBlindLimit) {
+  EXPECT_FALSE(is_open(RowVerdict{.high = 0.24, .blind_limit = 0.1}));
+  EXPECT_TRUE(is_open(RowVerdict{.high = 0.26, .blind_limit = 0.1}));
+  EXPECT_FALSE(is_open(RowVerdict{.high = 0.9, .blind_limit = 1}));
+  EXPECT_TRUE(is_open(RowVerdict{.blind_limit = 1}));
+}
+
+TEST(LessWork, InTheSameTimeLeavesARowOpenButInLessTimePasses) {
+  for (const auto& [change, outcome] :
+       {std::pair(0.0, Outcome::inconclusive), {-0.75, Outcome::pass}}) {
+    Sides sides = Runner().interleaved({{}}, slowed({{}}, change));
+    for (const auto& [side, items] : {std::pair(&sides.base, 4000), {&sides.head, 1000}}) {
+      for (Process& process : side->processes) {
+        process.rows[0].items = items;
+      }
+    }
+    const Verdict verdict = judge(sides.base, sides.head, {});
+    EXPECT_EQ(verdict.verdict, outcome);
+    EXPECT_EQ(is_open(verdict), outcome != Outcome::pass);
+  }
 }
 
 TEST(SlowProcesses, AreNoDoubtUnderTheBlindLimitButStillARegression) {
   EXPECT_EQ(with_slow_processes(2, 45, 3).verdict, Outcome::pass);
   EXPECT_EQ(with_slow_processes(2, 45, 4).verdict, Outcome::inconclusive);
   EXPECT_EQ(with_slow_processes(20, 400, 2).verdict, Outcome::regression);
-}
-
-TEST(SlowProcesses, LieFiveDeviationsOut) {
-  const auto reason_at = [](double deviations) {
-    return with_slow_processes(20, 400, std::exp(0.2 * deviations), 0.2).benchmarks[0].reason.code;
-  };
-  EXPECT_NE(reason_at(4), Why::slow_at_times);
-  EXPECT_EQ(reason_at(7), Why::slow_at_times);
 }
 
 TEST(SlowProcesses, AreFollowedUntilTheyFail) {
@@ -139,19 +165,18 @@ TEST(AWideBlindLimit, CatchesAsMuchAsTheDefault) {
   EXPECT_GE(caught, 88);
 }
 
-TEST(ARowThatIsNotCompared, DoesNotPassWithATripledTime) {
+TEST(ARowThatIsNotCompared, IsOpenWhateverItsTime) {
   const Suite suite{{}, {.name = "copy", .host_bound = true}};
-  for (const auto& [change, outcome] :
-       {std::pair(1.5, Outcome::pass), {2.0, Outcome::inconclusive}}) {
+  for (const double change : {0.0, 2.0}) {
     Runner runner;
     const Side base = runner.baseline(suite);
     Side batched = runner.side(slowed(suite, change, "copy"));
     for (Process& process : batched.processes) {
       process.rows[1].batch = 8;
     }
-    EXPECT_EQ(judge(base, batched, {}).verdict, outcome);
+    EXPECT_TRUE(is_open(judge(base, batched, {})));
     runner.move_to_another_host(1);
-    EXPECT_EQ(judge(base, runner.side(slowed(suite, change, "copy")), {}).verdict, outcome);
+    EXPECT_TRUE(is_open(judge(base, runner.side(slowed(suite, change, "copy")), {})));
   }
 }
 

@@ -23,18 +23,19 @@ Series series_of(const Suite& suite, const Course& change_at, int commits = 45, 
   Series series{.machine = "card"};
   for (int commit = 0; commit < commits; ++commit) {
     const Suite at_commit = slowed(suite, change_at(commit, runner));
-    series.commits.push_back({std::to_string(commit), [side = runner.side(at_commit, processes)] {
-                                return side.processes;
-                              }});
+    series.commits.push_back(
+        {std::to_string(commit), [side = runner.side(at_commit, processes)](Reasons& /*notes*/) {
+           return side.processes;
+         }});
   }
   return series;
 }
 
 void edit_from(Series& series, std::size_t first, const std::function<void(Process&)>& edit) {
   for (SeriesCommit& commit : series.commits | std::views::drop(first)) {
-    std::vector<Process> processes = commit.processes();
+    std::vector<Process> processes = commit.processes(series.notes);
     std::ranges::for_each(processes, edit);
-    commit.processes = [processes] { return processes; };
+    commit.processes = [processes](Reasons& /*notes*/) { return processes; };
   }
 }
 

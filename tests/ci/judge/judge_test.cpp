@@ -127,19 +127,18 @@ TEST(Judge, IsBrokenByAnErrorInOneProcessEvenBesideASlowdown) {
   EXPECT_EQ(render::text_of(row_named(verdict, "a").reason), "wrong");
 }
 
-TEST(Judge, NeitherPassesNorBlocksTheMendingOfAnError) {
+TEST(Judge, CannotCompareARowThatTheBaseFailed) {
   Sides sides = Runner().interleaved(two_kernels, two_kernels);
   set_status(sides.base, RowStatus::error);
   EXPECT_EQ(judged(sides).verdict, Outcome::inconclusive);
 }
 
-TEST(Judge, MissesASkippedRowUnlessTheUserSwitchedItOff) {
+TEST(Judge, MissesASkippedRowAndLeavesOneThatIsSwitchedOffOpen) {
   Sides sides = Runner().interleaved(two_kernels, two_kernels);
   set_status(sides.head, RowStatus::skipped);
   EXPECT_EQ(row_named(judged(sides), "a").verdict, RowOutcome::missing);
   set_status(sides.head, RowStatus::switched_off);
-  EXPECT_EQ(render::headline_of(judged(sides)),
-            "Nothing is slower, with 1 of 1 benchmark judged (1 same, 1 skipped).");
+  EXPECT_TRUE(is_open(judged(sides)));
 }
 
 TEST(Judge, DoesNotPassARowThatOnlyTheHeadSkipsAtTimes) {

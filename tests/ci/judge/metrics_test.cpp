@@ -65,7 +65,7 @@ TEST(Metrics, ANoisyOneIsJudgedLikeATimeInItsOwnDirection) {
 
 TEST(Metrics, ZeroAndNegativeValuesAreJudgedToo) {
   EXPECT_EQ(gated({}, always(0), always(0)).verdict, RowOutcome::same);
-  EXPECT_EQ(gated({}, always(0), always(3)).change, 1);
+  EXPECT_EQ(gated({}, always(0), always(3)).change, 3);
   EXPECT_EQ(gated({}, always(0), around(900, 1)).verdict, RowOutcome::slower);
   EXPECT_EQ(gated({}, always(3), always(0)).verdict, RowOutcome::faster);
   EXPECT_EQ(gated({}, always(-4), always(-2)).verdict, RowOutcome::slower);
@@ -81,7 +81,8 @@ TEST(Metrics, AHistoryPlacesTheStepOfANoisyOne) {
   for (unsigned commit = 0; commit < 40; ++commit) {
     std::vector<Process> processes = runner.side({{}}, 5).processes;
     add_counter(processes, around(commit < 25 ? 50 : 45, commit));
-    series.commits.push_back({std::to_string(commit), [processes] { return processes; }});
+    series.commits.push_back(
+        {std::to_string(commit), [processes](Reasons& /*notes*/) { return processes; }});
   }
   const History history = detect_changes({series}, {});
   ASSERT_EQ(history.changes.size(), 1);

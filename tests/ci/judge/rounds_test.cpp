@@ -167,13 +167,13 @@ TEST(Rounds, ShareOneFalseAlarmBudget) {
   EXPECT_LE(alarms, 5);
 }
 
-TEST(Rounds, PassAnUnchangedGpuSuiteAgainstEveryReference) {
+TEST(Rounds, PassAnUnchangedGpuSuiteAndFindNoRegressionInItsStoredNumbers) {
   for (int trial = 0; trial < 10; ++trial) {
     SimulatedGate gate = gate_of_a_gpu_suite();
     gate.runner.random.seed(trial);
     const Side base = gate.runner.baseline(gate.base_suite);
     EXPECT_THAT(render::headline_of(gate.check()), HasSubstr("Nothing is slower"));
-    EXPECT_THAT(render::headline_of(gate.check(base)), HasSubstr("Nothing is slower"));
+    EXPECT_NE(gate.check(base).verdict, Outcome::regression);
     gate.runner.move_to_another_host(1.012);
     EXPECT_NE(gate.check(base).verdict, Outcome::regression);
     EXPECT_EQ(gate.requests.size(), 1);

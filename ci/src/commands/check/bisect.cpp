@@ -143,13 +143,14 @@ class Bisection {
     }
   }
 
+  // Only the main line is searched: a side branch may have left it before the good end's own gains.
   std::vector<std::string> search() {
     const auto git_bisect = [&](std::vector<std::string> arguments) {
       arguments.insert(arguments.begin(), "bisect");
       return run_git(tree_.top(), std::move(arguments));
     };
     git_bisect({"reset"});  // an interrupted search leaves its state in the worktree
-    auto answer = git_bisect({"start", "--no-checkout", bad_, good_, "--"});
+    auto answer = git_bisect({"start", "--no-checkout", "--first-parent", bad_, good_, "--"});
     while (suspects_in(answer.out).empty()) {
       if (!answer.ok()) {
         throw InputError("git bisect failed: " + last_lines(answer.out + answer.err, 3));
@@ -159,6 +160,9 @@ class Bisection {
       std::cout << fmt::format("  {:<4}  {}: {}\n", finding.mark, title_of(commit),
                                printable(finding.words))
                 << std::flush;
+      if (finding.mark == "good") {
+        known_good_.insert(commit);
+      }
       answer = git_bisect({finding.mark, commit});
     }
     git_bisect({"reset"});
@@ -197,8 +201,16 @@ class Bisection {
                                 : render::text_of(row->reason)};
   }
 
-  [[nodiscard]] int name_suspects(const std::vector<std::string>& suspects) const {
+  [[nodiscard]] int name_suspects(const std::vector<std::string>& suspects) {
     if (suspects.size() == 1) {
+      // The good end may lie on a side branch itself.
+      const std::string parent = resolve_commit(project_.config.root, suspects.front() + "^");
+      if (!known_good_.contains(parent) && examine(parent).mark != "good") {
+        std::cout << fmt::format(
+            "{} is slow, but its parent is not shown to be fast; give an older good commit.\n",
+            title_of(suspects.front()));
+        return exit_code_of(Outcome::inconclusive);
+      }
       std::cout << fmt::format("The first slow commit is {}\n{}\n", title_of(suspects.front()),
                                suspects.front());
       return 0;
@@ -217,6 +229,7 @@ class Bisection {
   workspace::Worktree tree_;
   std::vector<Acceptance> accepted_;  // between the two ends
 
+  std::set<std::string> known_good_{good_};
   RowVerdict target_;
 };
 

@@ -22,7 +22,9 @@
 #include "render/text/text.hpp"
 #include "render/wording/reason_text.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::commands {
 namespace {
@@ -54,7 +56,9 @@ Experiments build_and_measure(const Project& project, measure::Plan& plan, Refer
   Reasons failures = build_and_test(project, plan.head);
   if (failures.empty()) {
     references.build();
-    failures = plan.references.front().experiment.failures;
+    for (const measure::Reference& reference : plan.references) {
+      append(failures, reference.experiment.failures);
+    }
   }
   if (!failures.empty()) {
     // They are of other code than this report is.
@@ -75,21 +79,26 @@ Experiments build_and_measure(const Project& project, measure::Plan& plan, Refer
 
 }  // namespace
 
-void remove_earlier_report(const CheckOptions& options, bool in_job) {
+std::optional<FileLock> take_report_folder(const CheckOptions& options) {
   const auto file = find_config(options.measure.config);
   if (options.build_only || (!file && options.out.empty())) {
-    return;
+    return std::nullopt;
   }
   formats::Config config = formats::parse_config("", file.value_or(formats::default_config_name));
   try {
     config = formats::read_config(config.file);
   } catch (const InputError&) {  // the check says what is wrong with it
   }
-  render::remove_report(report_folder(options, config), in_job);
+  const fs::path folder = report_folder(options, config);
+  auto lock = measure::wait_for_lock(
+      "report-" + stable_hash_text(fs::absolute(folder).lexically_normal().string()),
+      shown_path(folder));
+  render::remove_report(folder, options.owns_report);
+  return lock;
 }
 
 int run_check(const CheckOptions& options) {
-  remove_earlier_report(options);
+  const auto lock = take_report_folder(options);
   const Project project = open_project(options.measure, required_config(options.measure.config));
   const fs::path folder = report_folder(options, project.config);
   measure::Plan plan = project.plan;
@@ -120,10 +129,11 @@ int run_check(const CheckOptions& options) {
       std::ranges::copy(one.head.processes, std::back_inserter(head.processes));
     }
     verdict.notes.push_back(add_run_to_history(project.config, plan.head.commit, head, verdict,
-                                               references.acceptances()));
+                                               references.acceptances(), plan.scope));
   }
   const auto trends = trends_for(project.config, verdict);
-  return publish(verdict, trends, folder, options.format);
+  const int code = publish(verdict, trends, folder, options.format);
+  return options.in_job ? job_code_of(verdict) : code;
 }
 
 }  // namespace gpugate::commands

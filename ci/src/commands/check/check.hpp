@@ -13,6 +13,8 @@ struct CheckOptions {
   bool merge_base = false;
   std::string baseline;
   bool record = false;
+  bool in_job = false;       // or in a hook; it then returns `job_code_of`
+  bool owns_report = false;  // as a CI job does, whatever the folder holds
   bool build_only = false;
   bool condense = false;  // the results of a large suite
   std::string out;
@@ -24,7 +26,8 @@ struct CheckOptions {
 // Builds, tests, measures, compares and reports. Returns the exit code.
 int run_check(const CheckOptions& options);
 
-// So that an earlier verdict is never taken for this check's, however early it ends.
-void remove_earlier_report(const CheckOptions& options, bool in_job = false);
+// Waits for any other check that writes there. Then removes the last report, so that it is never
+// taken for this check's, however early that ends.
+std::optional<FileLock> take_report_folder(const CheckOptions& options);
 
 }  // namespace gpugate::commands

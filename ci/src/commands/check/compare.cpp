@@ -50,8 +50,8 @@ Experiments read_experiments(const CompareOptions& options) {
     if (const auto file = formats::find_baseline(options.base, machine)) {
       set_stored_base(experiment, formats::read_baseline(*file), file->string());
     } else {
-      experiment.doubts.push_back(
-          why::in_place(options.base, plain(render::no_baseline_text(options.base, machine))));
+      experiment.doubts.push_back(why::in_place(
+          options.base, why::no_baseline(render::no_baseline_text(options.base, machine))));
     }
   }
   experiment.no_gpu_checked = machine_of(experiment.head.processes).gpu == no_gpu;
@@ -111,7 +111,8 @@ int run_merge(const MergeOptions& options) {
   const Verdict verdict = judge::merge_verdicts(
       formats::read_verdict_parts({options.paths.begin(), options.paths.end()}, options.out),
       how_to_accept("", options.out.empty() ? options.paths : std::vector{options.out}));
-  return publish(verdict, std::nullopt, options.out, options.format);
+  const int code = publish(verdict, std::nullopt, options.out, options.format);
+  return options.in_job ? job_code_of(verdict) : code;
 }
 
 }  // namespace gpugate::commands

@@ -25,6 +25,7 @@ void set_stored_base(Experiment& experiment, Side base, const std::string& shown
 
 struct MergeOptions {
   std::vector<std::string> paths;
+  bool in_job = false;  // it then returns `job_code_of`
   std::string out;
   std::string format = "text";
 };

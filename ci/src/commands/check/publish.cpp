@@ -1,7 +1,10 @@
 #include "commands/check/publish.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <iostream>
+#include <iterator>
+#include <regex>
 
 #include "explain/explain.hpp"
 #include "judge/judge.hpp"
@@ -12,7 +15,9 @@
 #include "render/wording/reason_text.hpp"
 #include "support/files.hpp"
 #include "support/progress.hpp"
+#include "support/quantities.hpp"
 #include "support/shell.hpp"
+#include "support/subprocess.hpp"
 
 namespace gpugate::commands {
 
@@ -21,16 +26,14 @@ Verdict explained_verdict(const Experiments& experiments) {
   for (const Experiment& one : experiments) {
     explain::explain(verdicts.emplace_back(judge::judge(one)), one.base, one.head,
                      one.policy.renames);
-  }
-  Verdict verdict = judge::join_references(std::move(verdicts));
-  const std::string command = shell_join(experiments.front().command);
-  for (RowVerdict& row : verdict.benchmarks) {
-    if (!command.empty() && (blocks(row.verdict) || row.verdict == RowOutcome::waived)) {
-      row.reproduce = fmt::format("{} --filter {}", command,
-                                  shell_quote(measure::exact_filter({row.benchmark()})));
+    for (RowVerdict& row : verdicts.back().benchmarks) {
+      if (!one.command.empty() && (blocks(row.verdict) || row.verdict == RowOutcome::waived)) {
+        row.reproduce = fmt::format("{} --filter {}", shell_join(one.command),
+                                    shell_quote(measure::exact_filter({row.benchmark()})));
+      }
     }
   }
-  return verdict;
+  return judge::join_references(std::move(verdicts));
 }
 
 int publish(const Verdict& verdict, const std::optional<History>& history,
@@ -40,7 +43,12 @@ int publish(const Verdict& verdict, const std::optional<History>& history,
       folder.empty() ? render::WrittenReport{} : render::write_report(verdict, history, folder);
   const std::string shown =
       render::stdout_is_terminal() ? render::format_for_reader(format) : format;
-  std::cout << render::render(verdict, shown, render::stdout_wants_color()) << std::flush;
+  std::string text = render::render(verdict, shown, render::stdout_wants_color());
+  if (environment_value("GITHUB_ACTIONS") == "true" && (shown == "text" || shown == "brief")) {
+    // The runner obeys a line that starts with "::", as a benchmark's name may.
+    text = std::regex_replace(text, std::regex("(\n *)::"), "$1: :");
+  }
+  std::cout << text << std::flush;
   if (!folder.empty()) {
     if (!written.problem.empty()) {
       announce("warning: " + written.problem);
@@ -48,6 +56,21 @@ int publish(const Verdict& verdict, const std::optional<History>& history,
     announce("report: " + shown_path(written.page.empty() ? folder / "summary.md" : written.page));
   }
   return exit_code_of(verdict.verdict);
+}
+
+int job_code_of(const Verdict& verdict) {
+  if (!is_open(verdict)) {
+    return exit_code_of(verdict.verdict);
+  }
+  std::vector<std::string> causes;
+  std::ranges::transform(verdict.doubts, std::back_inserter(causes), render::text_of);
+  for (const RowVerdict& row : verdict.benchmarks) {
+    if (is_open(row)) {
+      causes.push_back(row.name);
+    }
+  }
+  announce("this fails, since a large slowdown is not ruled out: " + list_text(causes));
+  return exit_failed_inconclusive;
 }
 
 Reasons failures_of(const Experiment& experiment) {

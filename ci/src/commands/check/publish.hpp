@@ -18,6 +18,13 @@ Verdict explained_verdict(const Experiments& experiments);
 int publish(const Verdict& verdict, const std::optional<History>& history,
             const std::filesystem::path& folder, const std::string& format);
 
+// Of an inconclusive job that fails. GitLab's jobs allow the verdict's own code, and 1 would say
+// "slower".
+inline constexpr int exit_failed_inconclusive = 5;
+
+// The exit code of a CI job or a hook, for which an open verdict is a failure. It says why.
+int job_code_of(const Verdict& verdict);
+
 // Why a run of one side is broken: its crashes, or else what its results show.
 Reasons failures_of(const Experiment& experiment);
 

@@ -1,13 +1,14 @@
 #include "commands/check/references.hpp"
 
-#include <algorithm>
 #include <fmt/format.h>
+#include <algorithm>
 #include <map>
 #include <set>
 #include <utility>
 
 #include "commands/check/compare.hpp"
 #include "commands/store/acceptances.hpp"
+#include "commands/store/trends.hpp"
 #include "formats/results/results.hpp"
 #include "formats/stored/acceptance_file.hpp"
 #include "formats/stored/baseline_file.hpp"
@@ -89,7 +90,6 @@ References::References(const CheckOptions& options, const Project& project, meas
     const auto named = (options.merge_base ? "merge base with " : "") + options.against;
     planned.reference = plain("commit " + short_commit(against_) +
                               (against_.starts_with(named) ? "" : " (" + named + ")"));
-    words.insert(words.end(), {"--against", short_commit(against_)});
   } else if (!options.baseline.empty()) {
     require_outside_results(options.baseline, results_);
     set_stored_base(stored_, formats::read_side(options.baseline), shown_path(options.baseline));
@@ -101,24 +101,68 @@ References::References(const CheckOptions& options, const Project& project, meas
 }
 
 void References::build() {
-  if (against_.empty() && !options_.build_only) {
-    plan_.survey = measure::survey(plan_);
-    if (const auto file = options_.baseline.empty()
+  std::vector<measure::Reference> references;
+  if (!against_.empty()) {
+    references = {reference_at(against_)};
+  }
+  // A base that cannot be built leaves the baseline to go by.
+  const Reasons unbuilt = references.empty() ? Reasons{} : references.front().experiment.doubts;
+  if (against_.empty() || std::ranges::count(unbuilt, Why::base_not_built, &Reason::code) > 0) {
+    if (!options_.build_only) {
+      plan_.survey = measure::survey(plan_);
+    }
+    if (const auto file = options_.baseline.empty() && plan_.survey
                               ? formats::find_baseline(config_.baselines, plan_.survey->machine)
                               : std::nullopt) {
       set_stored_base(stored_, formats::read_baseline(*file), shown_path(*file));
     }
+    if (!stored_.base.processes.empty()) {
+      references = references_of_baseline();
+      if (!against_.empty()) {
+        references.front().experiment.notes.push_back(plain(fmt::format(
+            "commit {} does not build, so the baseline stands in for it", short_commit(against_))));
+      }
+    }
   }
-  if (!against_.empty()) {
-    plan_.references = {reference_against()};
-  } else if (!stored_.base.processes.empty()) {
-    plan_.references = references_of_baseline();
-  } else if (plan_.survey) {
-    plan_.references = {reference_without_baseline()};
+  if (against_.empty() && plan_.survey) {
+    if (options_.record) {
+      add_last_good_commit(references);
+    }
+    if (references.empty()) {
+      references = {reference_without_baseline()};
+    }
+  }
+  if (!references.empty()) {
+    plan_.references = std::move(references);
   }
   for (std::size_t index = 0; index < plan_.references.size(); ++index) {
     plan_.references[index].keep_results_in(formats::experiment_folder(results_, index));
   }
+}
+
+// A baseline catches creep, but knows nothing of the gains, rows and acceptances that came after
+// it.
+void References::add_last_good_commit(std::vector<measure::Reference>& references) {
+  const std::string commit = last_good_commit(
+      config_, plan_.head.commit, machine_class(plan_.survey->machine), plan_.scope.full);
+  if (commit.empty() || (references.size() == 1 && references.front().base.commit == commit)) {
+    return;
+  }
+  measure::Reference reference = reference_at(commit);
+  Experiment& experiment = reference.experiment;
+  if (reference.base.programs.empty() && experiment.doubts.empty()) {
+    return;  // it is from before the gate
+  }
+  if (reference.base.programs.empty() && !references.empty()) {
+    append(references.front().experiment.notes, experiment.doubts);
+    return;
+  }
+  if (references.empty()) {
+    experiment.notes.push_back(
+        plain("only a baseline catches small slowdowns that add up", "to record one",
+              shell_join(command_like({"baseline", "record"}, options_.measure))));
+  }
+  references.push_back(std::move(reference));
 }
 
 // Returns the build's failure, if it has one.
@@ -135,7 +179,11 @@ std::optional<Reason> References::build_commit(measure::Reference& reference,
   append(reference.experiment.notes, built.notes);
   reference.base = std::move(built.side);
   reference.base.label = "base";
-  return reference.base.programs.empty() ? std::optional(plain(built.problem)) : std::nullopt;
+  if (!reference.base.programs.empty()) {
+    return std::nullopt;
+  }
+  trees_.pop_back();
+  return plain(built.problem);
 }
 
 void References::compare_configs(Experiment& experiment,
@@ -156,24 +204,51 @@ void References::compare_configs(Experiment& experiment,
   }
 }
 
-measure::Reference References::reference_against() {
+// Where the commit does not build, its nearest ancestor that does.
+measure::Reference References::reference_at(const std::string& wanted) {
+  constexpr int most_builds = 5;
   measure::Reference reference = plan_.references.front();
   Experiment& experiment = reference.experiment;
-  set_acceptances(experiment, acceptances_, config_.root, against_);
+  std::string commit = wanted;
+  if (commit != against_) {
+    experiment.reference =
+        plain(fmt::format("commit {} (the last good one)", short_commit(commit)));
+  }
+  Reason first_problem;
+  for (int builds = 1;; ++builds) {
+    const auto problem =
+        build_commit(reference, commit, "the base, " + render::text_of(experiment.reference));
+    if (!problem) {
+      break;
+    }
+    if (builds == 1) {
+      first_problem = why::base_not_built(short_commit(commit), render::text_of(*problem));
+    }
+    const bool has_adopted = builds > 1 || reference.base.has_own_config;
+    const auto parent = ask_git(config_.root, {"rev-parse", "--verify", "-q", commit + "^"});
+    if (!parent || builds == most_builds || !config_at(*parent, config_) || !has_adopted) {
+      experiment.reference = plan_.references.front().experiment.reference;
+      (has_adopted ? experiment.doubts : experiment.notes).push_back(first_problem);
+      return reference;
+    }
+    commit = *parent;
+    experiment.reference = plain(fmt::format("commit {} (since {} does not build)",
+                                             short_commit(commit), short_commit(wanted)));
+  }
+  experiment.reference_kind = ReferenceKind::commit;
+  experiment.command = command_like({"check", "--against", short_commit(commit)}, options_.measure);
+  set_acceptances(experiment, acceptances_, config_.root, commit);
   // A base that borrows the config, as after a rename of the file, has agreed to none of its
   // policy.
   formats::Config borrowed = config_;
   borrowed.policy = {};
-  compare_configs(experiment, config_at(against_, config_).value_or(borrowed));
-  if (const auto problem =
-          build_commit(reference, against_, "the base, " + render::text_of(experiment.reference))) {
-    experiment.doubts.push_back(
-        why::base_not_built(short_commit(against_), render::text_of(*problem)));
-    return reference;
+  compare_configs(experiment, config_at(commit, config_).value_or(borrowed));
+  // A pattern that only a baseline needs is still in use.
+  for (const formats::BaselineEntry& entry : formats::read_baseline_folder(config_.baselines)) {
+    experiment.listed.merge(row_names_in(entry.baseline));
   }
-  experiment.reference_kind = ReferenceKind::commit;
   if (const auto shared = workspace::shared_program(reference.base.programs, plan_.head.programs)) {
-    (against_ == plan_.head.commit ? experiment.doubts : experiment.failures).push_back(*shared);
+    (commit == plan_.head.commit ? experiment.doubts : experiment.failures).push_back(*shared);
   }
   return reference;
 }
@@ -183,7 +258,8 @@ measure::Reference References::reference_without_baseline() const {
   Experiment& experiment = reference.experiment;
   set_acceptances(experiment, acceptances_, config_.root);
   if (const Fingerprint& machine = plan_.survey->machine; has_gpu(machine)) {
-    experiment.doubts.push_back(plain(render::no_baseline_text(config_.baselines, machine)));
+    experiment.doubts.push_back(
+        why::no_baseline(render::no_baseline_text(config_.baselines, machine)));
   } else {
     reference.base = plan_.head;
     experiment.reference_kind = ReferenceKind::same_build;
@@ -274,10 +350,8 @@ std::vector<measure::Reference> References::references_of_baseline() {
 
 void References::note_machine_moves(Experiments& experiments) const {
   for (Experiment& experiment : experiments) {
-    if (const auto note = experiment.baseline_digest.empty()
-                              ? std::nullopt
-                              : judge::machine_move(stored_.base, experiment)) {
-      experiment.notes.push_back(*note);
+    if (!experiment.baseline_digest.empty()) {
+      judge::compare_with_stored(stored_.base, experiment);
     }
   }
 }

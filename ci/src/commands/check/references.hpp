@@ -22,7 +22,7 @@ class References {
   // machine's baseline, so it must be built.
   void build();
 
-  // Adds a note where the baseline's commit no longer takes its stored times.
+  // Says so where the baseline's commit no longer takes its stored times.
   void note_machine_moves(Experiments& experiments) const;
 
   [[nodiscard]] const std::vector<Acceptance>& acceptances() const { return acceptances_; }
@@ -33,7 +33,8 @@ class References {
   std::optional<Reason> build_baseline_commit(measure::Reference& reference,
                                               const std::string& commit);
   void compare_configs(Experiment& experiment, const std::optional<formats::Config>& before) const;
-  [[nodiscard]] measure::Reference reference_against();
+  [[nodiscard]] measure::Reference reference_at(const std::string& wanted);
+  void add_last_good_commit(std::vector<measure::Reference>& references);
   [[nodiscard]] measure::Reference reference_without_baseline() const;
   [[nodiscard]] std::vector<measure::Reference> references_of_baseline();
 

@@ -1,5 +1,6 @@
 #include <sstream>
 
+#include "commands/check/publish.hpp"
 #include "commands/hosting/steps.hpp"
 #include "support/git.hpp"
 #include "support/progress.hpp"
@@ -49,6 +50,7 @@ int check_push(std::istream& updates, const std::string& remote, bool fail_incon
     announce("Uncommitted changes are measured too, though they are not pushed");
   }
   check.against = change.base;
+  check.in_job = true;
   const int exit_code = run_check(check);
   const bool inconclusive = exit_code == exit_code_of(Outcome::inconclusive);
   if (exit_code == 0 || (inconclusive && !fail_inconclusive)) {

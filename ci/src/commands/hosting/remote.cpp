@@ -11,14 +11,6 @@
 namespace gpugate::commands {
 namespace {
 
-// In a cut-off history git may find no common ancestor, or the wrong one.
-void fetch_whole_history(const Job& job) {
-  if (git_as(job, {"rev-parse", "--is-shallow-repository"}) == "true") {
-    git_as(job, {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--unshallow",
-                 job.remote, "HEAD"});
-  }
-}
-
 // Some events check out the target or the default branch, which would pass whatever the change is.
 void require_change(const Job& job, const std::string& base) {
   if (base == git_as(job, {"rev-parse", "HEAD"}) ||
@@ -80,6 +72,13 @@ std::string fetch_branch(const Job& job, const std::string& branch) {
     }
   }
   return {};
+}
+
+void fetch_whole_history(const Job& job) {
+  if (git_as(job, {"rev-parse", "--is-shallow-repository"}) == "true") {
+    git_as(job, {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--unshallow",
+                 job.remote, "HEAD"});
+  }
 }
 
 void fetch_commit(const Job& job, const std::string& commit) {

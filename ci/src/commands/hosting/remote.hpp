@@ -23,6 +23,9 @@ std::string git_as(const Job& job, const std::vector<std::string>& arguments, En
 // empty string where the remote has no such branch.
 std::string fetch_branch(const Job& job, const std::string& branch);
 
+// In a cut-off history git may find no common ancestor, or the wrong one.
+void fetch_whole_history(const Job& job);
+
 // Fetches one commit, and no more of its past than the clone keeps of others. Where that fails, the
 // commit stays absent.
 void fetch_commit(const Job& job, const std::string& commit);

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <random>
 
+#include "commands/check/publish.hpp"
 #include "commands/hosting/remote.hpp"
 #include "render/render.hpp"
 #include "support/error.hpp"
@@ -97,14 +98,15 @@ int judge_in_job(const Job& job, bool fail_inconclusive, const std::function<int
   if (job.service != Service::github) {
     return exit_code;
   }
-  warn_in_job(job, "Inconclusive: nothing is shown slower, but too little was seen to pass.");
+  warn_in_job(job, "Inconclusive: no row is much slower, but too little was seen to pass.");
   return 0;
 }
 
 int check_in_job(const std::string& history_branch, bool fail_inconclusive, CheckOptions check) {
   const auto job = take_known_job("run \"gpugate check\"");
   // A runner may keep its folder between jobs, and this job may end before the check starts.
-  remove_earlier_report(check, true);
+  check.owns_report = true;
+  take_report_folder(check);
   // Checking the base out may fetch LFS files and submodules. GitLab's runner stays signed in.
   if (job.service == Service::github) {
     set_git_variables(sign_in_variables(job));
@@ -115,11 +117,13 @@ int check_in_job(const std::string& history_branch, bool fail_inconclusive, Chec
     });
     attempt(job, "this run is not recorded", [&] {
       require_default_branch(job);
+      fetch_whole_history(job);  // it holds the last good commit
       check.record = true;
     });
   } else if ((!job.target_branch.empty() || !job.base_commit.empty()) && check.against.empty()) {
     check.against = fetch_merge_base(job);
   }
+  check.in_job = true;
   check.format = render::format_for_reader(check.format);
   check.fetch_commit = [&](const std::string& commit) { fetch_commit(job, commit); };
   return judge_in_job(job, fail_inconclusive, [&] { return run_check(check); });

@@ -16,9 +16,6 @@ struct StepOptions {
   std::string name = "gpugate";  // of the comment
 };
 
-// Under --fail-inconclusive. GitLab's jobs allow the verdict's own code, and 1 would say "slower".
-inline constexpr int exit_failed_inconclusive = 5;
-
 // Runs a command that gives a verdict, and returns the job's exit code. GitHub has no code for a
 // warning, so there `inconclusive` is an annotation and 0. GitLab is told of code 3 by
 // `allow_failure`.

@@ -45,10 +45,10 @@ Verdict read_regression(const AcceptOptions& options, const formats::Config& con
   const bool is_one = parts.size() == 1 && !parts.front().verdict.headline.empty();
   Verdict verdict =
       is_one ? std::move(parts.front().verdict) : judge::merge_verdicts(std::move(parts));
-  if (verdict.verdict != Outcome::regression) {
-    throw InputError(fmt::format("{}only a regression can be accepted, and the verdict is {}: {}",
-                                 source, to_string(verdict.verdict),
-                                 printable(render::headline_of(verdict))));
+  if (verdict.verdict != Outcome::regression && !is_open(verdict)) {
+    throw InputError(
+        fmt::format("{}only a regression or an open row can be accepted, and the verdict is {}: {}",
+                    source, to_string(verdict.verdict), printable(render::headline_of(verdict))));
   }
   return verdict;
 }
@@ -58,7 +58,9 @@ ChosenRows choose_slowdowns(const Verdict& verdict, const std::string& filter_te
   ChosenRows rows;
   std::vector<std::string> others;
   for (const RowVerdict& row : verdict.benchmarks) {
-    if (judge::shows_slowdown(row) && filter.takes(row.name)) {
+    // A regression ends the measuring, so its noisy rows are open only for that.
+    const bool needs_excuse = is_open(row) && (is_open(verdict) || !row.high);
+    if ((judge::shows_slowdown(row) || needs_excuse) && filter.takes(row.name)) {
       rows.push_back(&row);
     } else if (blocks(row.verdict)) {
       others.push_back(printable(row.name));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <iostream>
 #include <iterator>
 
@@ -20,6 +21,7 @@
 #include "render/wording/reason_text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/git.hpp"
 #include "support/interrupt.hpp"
 #include "support/progress.hpp"
 #include "support/quantities.hpp"
@@ -60,8 +62,13 @@ void require_whole_run(const std::filesystem::path& folder, const Side& run, con
 }
 
 int store_run(const std::filesystem::path& folder, const Side& whole_run, const Policy& policy,
-              const Update& update) {
+              Update update) {
   Side run = judge::without_known_failures(whole_run, policy);
+  // A known failure that never ran keeps its stored times.
+  update.covers = [covers = update.covers, all = row_names_in(whole_run),
+                   ran = row_names_in(run)](const std::string& name) {
+    return covers(name) && all.contains(name) == ran.contains(name);
+  };
   keep_counters(run, judged_metrics(policy));
   if (const auto refusals = baseline_refusals(run); !refusals.empty()) {
     for (const auto& refusal : refusals) {
@@ -85,11 +92,35 @@ int not_recorded(Reasons failures) {
   return fail_with(failures);
 }
 
+// The code may read any of them, and its commit would then measure something else.
+std::vector<std::string> unadded_files(const formats::Config& config,
+                                       const std::filesystem::path& baselines) {
+  auto files = split_at(
+      '\0',
+      ask_git(config.root, {"ls-files", "-z", "--others", "--exclude-standard"}).value_or(""));
+  std::erase_if(files, [&](const std::string& file) {
+    return std::ranges::any_of(std::array{baselines, config.baselines, config.history,
+                                          config.report, config.root / formats::acceptance_folder},
+                               [&](const auto& own) {
+                                 return (config.root / file)
+                                     .string()
+                                     .starts_with((absolute(own) / "").lexically_normal().string());
+                               });
+  });
+  return files;
+}
+
 int measure_and_store(const Project& project, const std::filesystem::path& folder) {
   const std::vector<Acceptance> acceptances = formats::read_acceptances(project.config.root);
   measure::Plan plan = project.plan;
   plan.head = working_tree_side(project.config);
   plan.next_step = judge::until_quiet;
+  if (const auto files = unadded_files(project.config, folder);
+      !files.empty() && has_commit(project.config.root, plan.head.commit)) {
+    announce(
+        fmt::format("warning: no commit holds {}; add or ignore such files", list_text(files)));
+    plan.head.commit += "-dirty";
+  }
   if (const Reasons failures = build_and_test(project, plan.head); !failures.empty()) {
     return not_recorded(failures);
   }

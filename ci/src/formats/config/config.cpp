@@ -6,6 +6,7 @@
 
 #include "formats/config/policy_section.hpp"
 #include "formats/config/yaml_value.hpp"
+#include "formats/results/row_names.hpp"
 #include "support/files.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
@@ -97,7 +98,7 @@ std::string command_line_of(const BenchmarkProgram& program) {
     line += fmt::format("{}={} ", name, shell_quote(value));
   }
   const std::string command = shell_join(program.command);
-  return line + command.substr(command.starts_with("./") ? 2 : 0);
+  return with_hashed_values(line) + command.substr(command.starts_with("./") ? 2 : 0);
 }
 
 Config parse_config(const std::string& text, const std::filesystem::path& file) {

@@ -23,7 +23,7 @@ struct BenchmarkProgram {
   std::string name;    // may be empty; no two entries share one
 };
 
-// "TILE=16 build/bench --cold": what tells entries of one program apart, where they have no names.
+// "TILE=#9f3c build/bench --cold": what tells unnamed entries of one program apart.
 std::string command_line_of(const BenchmarkProgram& program);
 
 // Folders are joined to `root` already. Commands are as written, and run in `root` or in the same

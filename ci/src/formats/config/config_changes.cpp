@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/config/config.hpp"
+#include "support/subprocess.hpp"
 #include "support/time.hpp"
 
 namespace gpugate::formats {
@@ -24,7 +25,9 @@ std::string as_duration(const std::optional<Seconds>& time) {
   return time ? fmt::format("{:g}s", time->count()) : "unset";
 }
 
-std::string item_text(const std::string& command) { return fmt::format("\"{}\"", command); }
+std::string item_text(const std::string& command) {
+  return fmt::format("\"{}\"", without_secrets(command));
+}
 
 std::string item_text(const Pattern& pattern) { return pattern.text; }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <regex>
 #include <utility>
 
 #include "support/error.hpp"
@@ -137,9 +138,12 @@ void fail_to_parse(const JsonSpan& span, std::size_t offset, std::string_view so
   const std::size_t line_start = text.substr(0, at).rfind('\n') + 1;
   const std::size_t first = std::max(line_start, at - std::min(at, shown_bytes));
   const std::string_view near = text.substr(first, 2 * shown_bytes);
-  throw InputError(fmt::format("{}:{}: {}not valid JSON near {}", source, line,
-                               span.closed ? "" : "truncated, or ",
-                               excerpt(trimmed(near.substr(0, near.find('\n'))))));
+  const std::string shown(trimmed(near.substr(0, near.find('\n'))));
+  const bool has_comma = std::regex_search(shown, std::regex(R"(": *-?\d+,\d)"));
+  throw InputError(fmt::format(
+      "{}:{}: {}not valid JSON near {}{}", source, line, span.closed ? "" : "truncated, or ",
+      excerpt(shown),
+      has_comma ? "; its program's locale puts commas in numbers, so run it with LC_ALL=C" : ""));
 }
 
 }  // namespace gpugate::formats

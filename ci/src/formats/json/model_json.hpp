@@ -58,7 +58,7 @@ void from_json(const nlohmann::json& object, Fingerprint& fingerprint);
 void to_json(nlohmann::json& stored, const Reason& reason);
 void from_json(const nlohmann::json& stored, Reason& reason);
 
-GPUGATE_JSON_KEYS(AcceptedRow, name, metric, machine, measured, up_to)
+GPUGATE_JSON_KEYS(AcceptedRow, name, metric, machine, measured, up_to, compared)
 GPUGATE_JSON_KEYS(Acceptance, id, file, reason, commit, rows, recorded_rows)
 GPUGATE_JSON_KEYS(Metric, counter, unit, better, exact, threshold, judged)
 GPUGATE_JSON_KEYS(Shard, index, count)

@@ -10,6 +10,7 @@
 #include "formats/results/row_names.hpp"
 #include "model/statistics.hpp"
 #include "support/error.hpp"
+#include "support/subprocess.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
 
@@ -96,7 +97,7 @@ void note_unmeasured(Row& row, RowStatus status, std::string_view message) {
   if (row.status == RowStatus::measured ||
       (status == RowStatus::error && row.status != RowStatus::error)) {
     row.status = status;
-    row.message = message;
+    row.message = without_secrets(std::string(message));
   }
 }
 

@@ -19,6 +19,7 @@
 #include "formats/results/readers.hpp"
 #include "formats/results/row_names.hpp"
 #include "support/error.hpp"
+#include "support/subprocess.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
 
@@ -77,7 +78,7 @@ Row row_of_state(const json& state) {
     row.status = RowStatus::error;
     row.message = state.at("gpugate_error");
   } else if (state.value("is_skipped", false)) {
-    row.message = state.value("skip_reason", "no reason was given");
+    row.message = without_secrets(state.value("skip_reason", "no reason was given"));
     // NVBench skips a state whose benchmark throws.
     row.status =
         row.message.starts_with("Unexpected error") ? RowStatus::error : RowStatus::skipped;

@@ -57,8 +57,8 @@ bool is_about_timing(std::string_view tag) {
       tag.starts_with("nv/gmem/")) {
     return tag.ends_with(" (Cold)") || tag.ends_with(" (Batch)");
   }
-  return tag.find("/time/") != std::string_view::npos || tag.ends_with("/walltime") ||
-         tag.ends_with("/sample_size");
+  return (contains(tag, "/time/") && tag != "nv/batch/time/gpu/mean") ||
+         tag.ends_with("/walltime") || tag.ends_with("/sample_size");
 }
 
 // NVBench states a count only where the benchmark names it, but always its rate.

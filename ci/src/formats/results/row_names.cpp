@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <regex>
 #include <unordered_map>
 
 #include "support/text.hpp"
@@ -99,6 +100,16 @@ void separate_programs(std::vector<Process>& processes) {
   }
 }
 
+std::string with_hashed_values(const std::string& line) {
+  static const std::regex assignment(R"((\w+=)(?!#)((?:'[^']*'|"[^"]*"|\\.|[^ '"\\])*) )");
+  std::smatch found;
+  if (!std::regex_search(line, found, assignment, std::regex_constants::match_continuous)) {
+    return line;
+  }
+  return fmt::format("{}#{} {}", found.str(1), stable_hash_text(found.str(2)).substr(12),
+                     with_hashed_values(found.suffix()));
+}
+
 std::vector<Rename> renames_from_old_spellings(const std::set<std::string>& stored,
                                                const std::map<std::string, double>& current) {
   const auto key_of = [](std::string name) {
@@ -113,7 +124,8 @@ std::vector<Rename> renames_from_old_spellings(const std::set<std::string>& stor
   }
   std::vector<Rename> renames;
   for (const std::string& name : stored) {
-    if (auto& rows = heirs[key_of(name)]; !rows.empty() && !current.contains(name)) {
+    if (auto& rows = heirs[key_of(with_hashed_values(name))];
+        !rows.empty() && !current.contains(name)) {
       std::ranges::sort(rows);
       renames.push_back({{name}, rows[(rows.size() - 1) / 2].second});
     }

@@ -28,9 +28,13 @@ void number_namesakes(std::vector<std::string>& names);
 // Makes a name that several programs have "PROGRAM:NAME".
 void separate_programs(std::vector<Process>& processes);
 
+// "TILE=16 bench" becomes "TILE=#9f3c bench". A value may be a secret, and names are published.
+std::string with_hashed_values(const std::string& line);
+
 // The first release stored every row under its short name, and split NVBench's axes at each space.
-// This maps such `stored` names to the `current` ones, which come with their times. Where one
-// stood for several rows it holds their median, so the middle one takes it.
+// Later ones spelled variables' values out. This maps such `stored` names to the `current` ones,
+// which come with their times. Where one stood for several rows it holds their median, so the
+// middle one takes it.
 std::vector<Rename> renames_from_old_spellings(const std::set<std::string>& stored,
                                                const std::map<std::string, double>& current);
 

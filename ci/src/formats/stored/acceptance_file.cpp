@@ -19,7 +19,7 @@
 namespace gpugate::formats {
 namespace {
 
-constexpr int acceptance_version = 1;
+constexpr int acceptance_version = 2;  // which added rows that were not compared
 constexpr std::size_t largest_acceptance_bytes = 16 * mebibyte;
 
 std::string text_under(const YamlValue& map, std::string_view key) {
@@ -28,12 +28,16 @@ std::string text_under(const YamlValue& map, std::string_view key) {
 }
 
 AcceptedRow read_accepted_row(const YamlValue& entry) {
-  entry.allow_keys({"name", "metric", "machine", "measured", "up_to"});
-  return {.name = entry.require("name").text(),
-          .metric = text_under(entry, "metric"),
-          .machine = text_under(entry, "machine"),
-          .measured = entry.require("measured").fraction(),
-          .up_to = entry.require("up_to").fraction()};
+  entry.allow_keys({"name", "metric", "machine", "measured", "up_to", "compared"});
+  AcceptedRow row{.name = entry.require("name").text(),
+                  .metric = text_under(entry, "metric"),
+                  .machine = text_under(entry, "machine"),
+                  .compared = !entry.find("compared") || entry.require("compared").flag()};
+  if (row.compared) {
+    row.measured = entry.require("measured").fraction();
+    row.up_to = entry.require("up_to").fraction();
+  }
+  return row;
 }
 
 void emit_text(YAML::Emitter& yaml, const char* key, const std::string& text) {
@@ -113,6 +117,10 @@ std::string acceptance_to_text(const Acceptance& acceptance) {
     emit_text(yaml, "name", row.name);
     emit_text(yaml, "metric", row.metric);
     emit_text(yaml, "machine", row.machine);
+    if (!row.compared) {
+      yaml << YAML::Key << "compared" << YAML::Value << false << YAML::EndMap;
+      continue;
+    }
     // Rounded up, or a metric with no threshold would exceed its own size.
     const double up_to = row.up_to > 0 ? std::floor(row.up_to * 1e4 + 1.01) / 100 : 0;
     yaml << YAML::Key << "measured" << YAML::Value << fmt::format("{:.2f}%", row.measured * 100)

@@ -9,7 +9,7 @@
 namespace gpugate::inline model {
 
 GPUGATE_JSON_KEYS(LevelChange, name, machine, kind, at, until, change, low, high, note, metric)
-GPUGATE_JSON_KEYS(Trend, name, machine, commits, seconds, metric, values)
+GPUGATE_JSON_KEYS(Trend, name, machine, commits, seconds, metric, values, detectable)
 GPUGATE_JSON_KEYS(History, changes, trends, notes)
 
 }  // namespace gpugate::inline model

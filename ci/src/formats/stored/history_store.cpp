@@ -21,6 +21,7 @@
 #include "model/statistics.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/quantities.hpp"
 #include "support/text.hpp"
 #include "support/time.hpp"
 
@@ -35,19 +36,26 @@ struct StoredCommit {
   std::vector<std::filesystem::path> files;
   std::vector<Metric> metrics;
   std::set<std::string> acceptances;
+  std::vector<RecordedResult> results;
 };
 
 struct StoredSeries {
   std::map<std::string, StoredCommit> commits;    // by hash
   std::map<std::string, Acceptance> acceptances;  // by id; many entries hold each
+  Reasons notes;
 };
 
-std::vector<Process> processes_in(const std::vector<std::filesystem::path>& entries) {
+std::vector<Process> processes_in(const std::vector<std::filesystem::path>& entries,
+                                  Reasons& notes) {
   std::vector<Process> processes;
   for (const std::filesystem::path& file : entries) {
-    std::ranges::move(read_stored_runs(read_json(file), "history", history_entry_version,
-                                       printable(file.string())),
-                      std::back_inserter(processes));
+    try {
+      std::ranges::move(read_stored_runs(read_json(file), "history", history_entry_version,
+                                         printable(file.string())),
+                        std::back_inserter(processes));
+    } catch (const InputError& error) {
+      notes.push_back(plain(fmt::format("left out: {}", error.what())));
+    }
   }
   return processes;
 }
@@ -79,10 +87,53 @@ void place_history_entry(const std::filesystem::path& file,
       stored.acceptances.insert(acceptance.id);
       series.acceptances.try_emplace(acceptance.id, acceptance);
     }
+    if (document.contains("passed")) {
+      stored.results.push_back({document.at("passed"), document.value("full", false)});
+    }
     stored.files.push_back(file);
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}: a damaged history entry: {}", source, json_problem(error)));
   }
+}
+
+// A damaged entry costs only itself. The store's folders are named after their machine classes.
+void place_or_note(const std::filesystem::path& file,
+                   std::map<std::string, StoredSeries>& machines) {
+  try {
+    place_history_entry(file, machines);
+  } catch (const InputError& error) {
+    machines[file.parent_path().filename()].notes.push_back(
+        plain(fmt::format("left out: {}", error.what())));
+  }
+}
+
+// A force push leaves commits behind that fork from the newest commit's line.
+std::set<std::string> abandoned_commits(const std::map<std::string, StoredCommit>& commits) {
+  const auto line_from = [&](const std::string& id, const std::set<std::string>& ends) {
+    std::set<std::string> line;
+    auto link = commits.find(id);
+    while (link != commits.end() && !ends.contains(link->first) &&
+           line.insert(link->first).second) {
+      link = commits.find(link->second.commit.parent);
+    }
+    return std::pair(line, link == commits.end() ? "" : link->first);
+  };
+  const std::string& newest =
+      std::ranges::max_element(commits, {}, [](const auto& one) {
+        return std::pair(one.second.commit.committed, one.second.commit.depth);
+      })->first;
+  std::set<std::string> placed = line_from(newest, {}).first;
+  std::set<std::string> abandoned;
+  std::set<std::string> forks = placed;
+  forks.erase(newest);
+  for (const auto& [id, stored] : commits) {
+    const auto [line, end] = line_from(id, placed);
+    placed.insert(line.begin(), line.end());
+    if (forks.contains(end) || abandoned.contains(end)) {
+      abandoned.insert(line.begin(), line.end());
+    }
+  }
+  return abandoned;
 }
 
 // A slowdown may have been merged first, and accepted by a later commit.
@@ -101,16 +152,27 @@ void place_acceptances(const StoredSeries& stored, Series& series) {
 // many commits one second, so a parent goes before its child whatever they say.
 Series in_commit_order(const std::string& machine, const StoredSeries& entries) {
   const auto& commits = entries.commits;
+  Series series{.machine = machine, .notes = entries.notes};
+  if (commits.empty()) {
+    return series;
+  }
+  const std::set<std::string> abandoned = abandoned_commits(commits);
+  if (!abandoned.empty()) {
+    series.notes.push_back(
+        plain(fmt::format("left out: {} that the newest one does not descend from",
+                          count_text(abandoned.size(), "commit"))));
+  }
   std::vector<const HistoryCommit*> order;
   for (const auto& [id, stored] : commits) {
-    order.push_back(&stored.commit);
+    if (!abandoned.contains(id)) {
+      order.push_back(&stored.commit);
+    }
   }
   const bool by_depth =
       std::ranges::all_of(order, [](const auto* commit) { return commit->depth > 0; });
   std::ranges::stable_sort(order, {}, [&](const HistoryCommit* commit) {
     return std::tuple{by_depth ? commit->depth : 0, commit->committed, commit->depth};
   });
-  Series series{.machine = machine};
   std::set<std::string> placed;
   for (const HistoryCommit* commit : order) {
     const auto first = std::ssize(series.commits);
@@ -129,13 +191,15 @@ Series in_commit_order(const std::string& machine, const StoredSeries& entries) 
     }
   }
   place_acceptances(entries, series);
-  series.renames =
-      renames_from_old_spellings(row_names_in({.processes = series.commits.front().processes()}),
-                                 typical_seconds({.processes = series.commits.back().processes()}));
+  Reasons unused;  // whoever reads the commits notes what is damaged
+  series.renames = renames_from_old_spellings(
+      row_names_in({.processes = series.commits.front().processes(unused)}),
+      typical_seconds({.processes = series.commits.back().processes(unused)}));
   return series;
 }
 
-std::vector<Process> results_in(const std::vector<std::filesystem::path>& files) {
+std::vector<Process> results_in(const std::vector<std::filesystem::path>& files,
+                                Reasons& /*notes*/) {
   std::vector<Process> processes;
   std::ranges::transform(files, std::back_inserter(processes), read_process);
   separate_programs(processes);
@@ -181,6 +245,17 @@ bool holds_entries(const std::filesystem::path& folder) {
          std::ranges::any_of(list_folder(folder), is_history_entry);
 }
 
+StoredSeries recent_entries(const std::filesystem::path& store, const std::string& machine,
+                            std::size_t commits) {
+  std::map<std::string, StoredSeries> stored;
+  if (holds_entries(store / machine)) {
+    for (const std::filesystem::path& file : latest_entries(store / machine, commits)) {
+      place_or_note(file, stored);
+    }
+  }
+  return stored[machine];
+}
+
 }  // namespace
 
 std::filesystem::path add_to_history(const std::filesystem::path& store,
@@ -204,6 +279,9 @@ std::filesystem::path add_to_history(const std::filesystem::path& store,
   if (!acceptances.empty()) {
     document["acceptances"] = acceptances;
   }
+  if (commit.result) {
+    document.update({{"passed", commit.result->passed}, {"full", commit.result->full}});
+  }
   if (commit.depth > 0) {
     document["depth"] = commit.depth;
   }
@@ -226,17 +304,23 @@ std::vector<Series> read_history(const std::filesystem::path& folder) {
   std::map<std::string, Series> series;
   for (const std::filesystem::path& item : list_folder(folder)) {
     if (is_history_entry(item)) {  // `folder` is one machine's part of a store
-      place_history_entry(item, stored);
+      place_or_note(item, stored);
     } else if (std::filesystem::is_directory(item)) {
       std::vector<std::filesystem::path> results;
       for (const std::filesystem::path& file : list_result_files(item)) {
         if (is_history_entry(file)) {
-          place_history_entry(file, stored);
+          place_or_note(file, stored);
         } else {
           results.push_back(file);
         }
       }
       add_plain_commit(item, results, series);
+    }
+  }
+  // Without subfolders, each file is a commit, as pytest-benchmark saves them.
+  if (stored.empty() && series.empty()) {
+    for (const std::filesystem::path& file : list_result_files(folder)) {
+      add_plain_commit(file.stem(), {file}, series);
     }
   }
   if (stored.empty() == series.empty()) {
@@ -256,17 +340,23 @@ std::vector<Series> read_history(const std::filesystem::path& folder) {
   return all;
 }
 
+std::multimap<std::string, RecordedResult> recorded_results(const std::filesystem::path& store,
+                                                            const std::string& machine) {
+  std::multimap<std::string, RecordedResult> results;
+  for (const auto& [commit, stored] : recent_entries(store, machine, 1000).commits) {
+    for (const RecordedResult& result : stored.results) {
+      results.emplace(commit, result);
+    }
+  }
+  return results;
+}
+
 std::vector<Series> read_recent_history(const std::filesystem::path& folder,
                                         const std::string& machine, std::size_t commits) {
   if (std::ranges::any_of(list_folder(folder), holds_entries)) {
-    std::map<std::string, StoredSeries> stored;
-    if (holds_entries(folder / machine)) {
-      for (const std::filesystem::path& file : latest_entries(folder / machine, commits)) {
-        place_history_entry(file, stored);
-      }
-    }
-    return stored.contains(machine) ? std::vector{in_commit_order(machine, stored[machine])}
-                                    : std::vector<Series>{};
+    const StoredSeries stored = recent_entries(folder, machine, commits);
+    return stored.commits.empty() ? std::vector<Series>{}
+                                  : std::vector{in_commit_order(machine, stored)};
   }
   std::vector<Series> all = read_history(folder);
   std::erase_if(all, [&](const Series& one) { return one.machine != machine; });

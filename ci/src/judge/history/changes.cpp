@@ -12,6 +12,7 @@
 #include <tuple>
 #include <utility>
 
+#include "judge/constants.hpp"
 #include "judge/history/row_history.hpp"
 #include "judge/history/track.hpp"
 #include "judge/policy/acceptances.hpp"
@@ -82,7 +83,7 @@ void add_exact_steps(const RowHistory& row, const Trend& trend, double threshold
 
 // Device kernels carry over between the hosts of one class; any other row stays on its host. A
 // batch is another quantity than a single launch, and a time in turns than one taken alone.
-std::vector<Track> tracks_of(const std::vector<TrackPoint>& all) {
+std::vector<Track> tracks_of(const std::vector<TrackPoint>& all, bool pools_hosts = false) {
   std::map<std::tuple<bool, int, std::string_view, std::string_view>, std::vector<TrackPoint>>
       by_machine;
   for (const TrackPoint& point : all) {
@@ -91,19 +92,35 @@ std::vector<Track> tracks_of(const std::vector<TrackPoint>& all) {
     // Containers on one host get random names, so a known card decides.
     const std::string_view host = machine.card_id.empty() ? machine.host_id : machine.card_id;
     for (const Observation& observation : point.observations) {
-      auto& points = by_machine[{observation.process->in_turns, first.row->batch, machine.gpu,
-                                 first.row->host_bound == false ? std::string_view() : host}];
+      auto& points =
+          by_machine[{observation.process->in_turns, first.row->batch, machine.gpu,
+                      pools_hosts || first.row->host_bound == false ? std::string_view() : host}];
       if (points.empty() || points.back().commit != point.commit) {
         points.push_back({point.commit});
       }
       points.back().observations.push_back(observation);
     }
   }
+  // Where nearly every commit had another host, the series itself shows how much they differ.
+  if (!pools_hosts && all.size() >= commits_that_show_shifts &&
+      2 * by_machine.size() > all.size()) {
+    return tracks_of(all, true);
+  }
   std::vector<Track> tracks;
   for (auto& [machine, points] : by_machine) {
-    tracks.emplace_back(std::move(points));
+    tracks.emplace_back(std::move(points), pools_hosts);
   }
   return tracks;
+}
+
+// For a step in the middle of the track.
+std::optional<double> smallest_step(const Track& track, const ShiftTest& test) {
+  const std::size_t middle = track.size() / 2;
+  const std::size_t reach = std::min(middle, Track::window);
+  const auto shift =
+      track.shift_between({middle - reach, middle}, {middle, middle + reach}, test.tail);
+  return shift ? std::optional(change_of(std::max(shift->high - shift->estimate, test.threshold)))
+               : std::nullopt;
 }
 
 Reason what_else_changed(const TrackPoint& before, const TrackPoint& after) {
@@ -213,9 +230,13 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
       std::vector<Finding> findings;
       if (is_exact) {
         add_exact_steps(row, history.trends.back(), threshold, findings);
+        history.trends.back().detectable = threshold;
       }
       for (const Track& track : tracks) {
-        add_findings(track, series[index], {std::log1p(threshold), tail}, findings);
+        const ShiftTest test{std::log1p(threshold), tail};
+        add_findings(track, series[index], test, findings);
+        std::optional<double>& detectable = history.trends.back().detectable;
+        detectable = std::max(detectable, smallest_step(track, test));
       }
       for (Finding& finding : findings) {
         note_acceptances(finding, accepted.of(row.name, row.metric ? row.metric->counter : ""),
@@ -232,7 +253,7 @@ History detect_changes(const std::vector<Series>& series, const Policy& policy,
         plain(fmt::format("for {}, only commits measured on one host and in one way are compared, "
                           "since the time may depend on both",
                           count_text(split_by_host.size(), "benchmark")),
-              "if one machine goes by many names, name it with --machine"));
+              "if one machine goes by many names, set \"machine\" in the config that records it"));
   }
   return history;
 }

@@ -119,9 +119,10 @@ GatheredSeries gather_rows(const Series& series, const Policy& policy,
   Gatherer gatherer(followed_metrics(series, policy));
   std::vector<Rename> renames = series.renames;
   renames.insert(renames.end(), policy.renames.begin(), policy.renames.end());
+  append(notes, series.notes);
   std::vector<std::string> disturbed;
   for (std::size_t commit = 0; commit < series.commits.size(); ++commit) {
-    const Side side{.processes = series.commits[commit].processes()};
+    const Side side{.processes = series.commits[commit].processes(notes)};
     gatherer.start_commit(side, commit);
     bool was_disturbed = false;
     for (const SideRow& row : rows_of(side)) {

@@ -50,7 +50,8 @@ Processes processes_in(Observations observations) {
 
 }  // namespace
 
-Track::Track(std::vector<TrackPoint> points) : points_(std::move(points)) {
+Track::Track(std::vector<TrackPoint> points, bool pools_hosts)
+    : points_(std::move(points)), pools_hosts_(pools_hosts) {
   for (const TrackPoint& point : points_) {
     levels_.push_back(median(log_seconds_of(point.observations)));
   }
@@ -105,7 +106,10 @@ std::optional<Shift> Track::shift_between(Stretch before, Stretch after, double 
     return std::nullopt;
   }
   Conditions conditions = conditions_of(processes_in(earlier), processes_in(later), false);
-  conditions.shifts_seen = shifts_seen_;
+  conditions.other_card &= !pools_hosts_;
+  if (shifts_seen_) {  // each commit has its own, so a stretch averages them
+    conditions.shifts_seen = *shifts_seen_ / std::sqrt(std::min(before.size(), after.size()));
+  }
   const Interval interval = interval_of(earlier, later, conditions, tail);
   return Shift{interval.estimate, interval.low(), interval.high()};
 }

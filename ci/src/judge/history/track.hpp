@@ -38,7 +38,8 @@ class Track {
   // The most commits on either side that a comparison looks at.
   static constexpr std::size_t window = 30;
 
-  explicit Track(std::vector<TrackPoint> points);
+  // With `pools_hosts`, the hosts' differences count as noise between commits.
+  explicit Track(std::vector<TrackPoint> points, bool pools_hosts = false);
 
   [[nodiscard]] std::size_t size() const { return points_.size(); }
   [[nodiscard]] const TrackPoint& point(std::size_t index) const { return points_[index]; }
@@ -60,6 +61,7 @@ class Track {
   [[nodiscard]] std::vector<Observation> observations_in(Stretch stretch) const;
 
   std::vector<TrackPoint> points_;  // corrected like `levels_`
+  bool pools_hosts_;
   std::vector<double> levels_;
   double noise_ = 0;
   std::optional<double> shifts_seen_;  // between neighbouring commits

@@ -95,7 +95,7 @@ Grants AcceptedRows::of(const std::string& benchmark, const std::string& counter
       *rival = one;
     }
   }
-  std::erase_if(best, [](const Grant& one) { return one.row.up_to <= 0; });
+  std::erase_if(best, [](const Grant& one) { return one.row.compared && one.row.up_to <= 0; });
   return best;
 }
 
@@ -111,9 +111,19 @@ Grants AcceptedRows::of(const RowPair& pair, const std::string& counter) const {
   return grants;
 }
 
-RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, const Grants& grants) {
+RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, Grants grants) {
   RowJudgement alone = judge_beyond(0);
   RowVerdict& row = alone.row;
+  const auto is_excuse = [](const Grant& one) { return !one.row.compared; };
+  if (const auto excuse = std::ranges::find_if(grants, is_excuse);
+      excuse != grants.end() && is_open(row)) {
+    row.accepted = size_of({*excuse});
+    row.verdict = RowOutcome::waived;
+    row.reason = plain("accepted without a comparison: " + excuse->reason);
+    alone.worth_rerun = false;
+    return alone;
+  }
+  std::erase_if(grants, is_excuse);
   if (grants.empty() || !blocks(row.verdict) || !(row.change > row.threshold)) {
     return alone;
   }
@@ -136,7 +146,10 @@ Reason note_on(const Acceptance& acceptance) {
 }
 
 void say_how_to_accept(Verdict& verdict, const Reason& advice) {
-  if (verdict.verdict == Outcome::regression && !advice.empty()) {
+  const bool has_open_row =
+      std::ranges::any_of(verdict.benchmarks, [](const auto& row) { return is_open(row); });
+  if (!advice.empty() &&
+      (verdict.verdict == Outcome::regression || (is_open(verdict) && has_open_row))) {
     verdict.notes.insert(verdict.notes.begin(), advice);
   }
 }
@@ -156,6 +169,9 @@ std::vector<AcceptedRow> slowdowns_of(const std::vector<const RowVerdict*>& rows
   for (const RowVerdict* row : rows) {
     const double known = row->accepted ? row->accepted->measured : 0;
     AcceptedRow& slowdown = slowdowns.emplace_back(naming(*row));
+    if (slowdown.compared = shows_slowdown(*row); !slowdown.compared) {
+      continue;
+    }
     slowdown.measured = change_beyond(*row->change, known);
     const double most = slowdown.measured * (1 + most_accepted_margin);
     slowdown.up_to =

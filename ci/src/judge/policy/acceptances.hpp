@@ -50,11 +50,11 @@ using JudgeBeyond = std::function<RowJudgement(double accepted)>;
 
 // A row that looks slower is judged again, by what lies beyond its accepted size, so it meets every
 // test that any other row meets. Its numbers stay those that were measured.
-RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, const Grants& grants);
+RowJudgement judge_with_grants(const JudgeBeyond& judge_beyond, Grants grants);
 
 Reason note_on(const Acceptance& acceptance);
 
-// Makes `advice` the first note of a regression. It may be empty.
+// Makes `advice` the first note where `accept` could help. It may be empty.
 void say_how_to_accept(Verdict& verdict, const Reason& advice);
 
 // Whether the row was measured as slower. Measuring ends at the first slowdown that is confirmed,
@@ -62,7 +62,7 @@ void say_how_to_accept(Verdict& verdict, const Reason& advice);
 bool shows_slowdown(const RowVerdict& row);
 
 // What an acceptance must hold for these rows of the verdict to pass: each one's slowdown, less
-// what is accepted already.
+// what is accepted already, or else an excuse.
 std::vector<AcceptedRow> slowdowns_of(const std::vector<const RowVerdict*>& rows,
                                       const Verdict& verdict);
 

@@ -63,17 +63,26 @@ std::optional<Round> cut_to_fit(Round round, int least, const FitsBudget& fits_b
 
 NextStep rerun(const Experiment& experiment, const Assessment& assessment,
                const FitsBudget& fits_budget) {
-  Round round{.kind = RoundKind::rerun};
+  // Each rerun is larger than the last, since a row that is still undecided needs ever more.
+  Round round{
+      .kind = RoundKind::rerun,
+      .processes = confirming_processes + 2 * (static_cast<int>(experiment.rounds.size()) - 1)};
+  Round of_open_rows = round;
   for (const RowJudgement& judgement : assessment.rows) {
     if (judgement.worth_rerun) {
       add_row(round, judgement);
+    }
+    if (judgement.worth_rerun && is_open(judgement.row)) {
+      add_row(of_open_rows, judgement);
     }
   }
   if (round.names.empty()) {
     return {};
   }
-  // Each rerun is larger than the last, since a row that is still open needs ever more.
-  round.processes = confirming_processes + 2 * (static_cast<int>(experiment.rounds.size()) - 1);
+  // An open row would fail the job, so only the number of rounds limits its reruns.
+  if (!of_open_rows.names.empty() && !fits_budget(round)) {
+    return {of_open_rows};
+  }
   const auto fitting = cut_to_fit(round, enough_quiet_processes, fits_budget);
   return {.round = fitting, .out_of_time = !fitting};
 }
@@ -81,9 +90,11 @@ NextStep rerun(const Experiment& experiment, const Assessment& assessment,
 NextStep confirm(const Experiment& experiment, const Assessment& assessment,
                  const FitsBudget& fits_budget) {
   Round round{.kind = RoundKind::confirmation, .processes = confirming_processes};
+  bool may_be_large = false;
   for (const RowJudgement& judgement : assessment.rows) {
     if (judgement.row.verdict == RowOutcome::slower) {
       round.suspects.push_back(judgement.row.name);
+      may_be_large |= judgement.row.high >= large_slowdown;
       // A slowdown that only just showed in some processes shows again, at the confirmation's
       // milder level, in about half as many.
       round.processes = std::max(round.processes,
@@ -97,10 +108,10 @@ NextStep confirm(const Experiment& experiment, const Assessment& assessment,
     return {fitting};
   }
   // The first confirmation runs whatever is left of the time budget, or a slow suite could never
-  // fail.
-  round.processes = confirming_processes;
+  // fail. So does any of a slowdown that may be large.
   const bool is_first = std::ranges::count(experiment.rounds, round.kind, &Round::kind) == 0;
-  return is_first ? NextStep{round} : NextStep{};
+  round.processes = may_be_large && !is_first ? round.processes : confirming_processes;
+  return is_first || may_be_large ? NextStep{round} : NextStep{};
 }
 
 // A row may be slow only after another has run. So a slowdown that shows in processes with every

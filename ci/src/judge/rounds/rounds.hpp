@@ -11,8 +11,8 @@
 namespace gpugate::judge {
 
 // The stopping rule of a comparison. In a long suite, rows that are sharp halfway through the first
-// round leave it. It reruns undecided and disturbed rows while the time budget lasts, and has each
-// slowdown measured again on fresh processes. Stored numbers get one round.
+// round leave it. It reruns undecided rows while the time budget lasts, and open rows past it. Each
+// slowdown is measured again on fresh processes. Stored numbers get one round.
 NextStep until_decided(const Experiment& experiment, const FitsBudget& fits_budget);
 
 // The assessment of all rounds so far.

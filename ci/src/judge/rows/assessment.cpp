@@ -101,7 +101,10 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
       std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
                         std::back_inserter(assessment.rows));
     } else {
-      assessment.rows.push_back(judge_unpaired_row(pair, experiment.policy, interleaved == true));
+      const auto judge_alone = [&](double /*size*/) {
+        return judge_unpaired_row(pair, experiment.policy, interleaved == true);
+      };
+      assessment.rows.push_back(judge_with_grants(judge_alone, accepted.of(pair)));
     }
   }
   return assessment;

@@ -5,6 +5,8 @@
 #include "judge/constants.hpp"
 #include "judge/rows/disturbance.hpp"
 #include "judge/rows/row_judgement.hpp"
+#include "model/statistics.hpp"
+#include "support/quantities.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -12,6 +14,26 @@ namespace {
 bool shared_the_card(const SideRow& side) {
   return std::ranges::any_of(side.observations,
                              [](const Observation& one) { return one.row->other_processes > 0; });
+}
+
+// How much less the head says that one iteration does, as a logarithm.
+double work_lost(const RowPair& pair) {
+  const Row& base = *pair.base.observations.front().row;
+  const Row& head = *pair.head.observations.front().row;
+  double lost = 0;
+  for (const auto work : {&Row::items, &Row::flops, &Row::bytes}) {
+    lost =
+        base.*work && head.*work ? std::max(lost, std::log(*(base.*work) / *(head.*work))) : lost;
+  }
+  // Google Benchmark states only rates, which follow the row's time under these two names.
+  const bool has_rates = base.name.ends_with("/manual_time") || base.name.ends_with("/real_time");
+  for (const char* rate : {"items_per_second", "bytes_per_second"}) {
+    if (const auto then = counter_of(base, rate), now = counter_of(head, rate);
+        has_rates && then > 0 && now > 0) {
+      lost = std::max(lost, std::log(*then * median_seconds(base) / (*now * median_seconds(head))));
+    }
+  }
+  return lost;
 }
 
 // Another process on the card matters only where it may have slowed one side and not the other. A
@@ -27,19 +49,28 @@ Doubt doubt_of_the_card(bool slower, const RowPair& pair, const Conditions& cond
   const bool alike = conditions.interleaved && in_base && in_head;
   const double explains = largest_shift + std::max(shift, 0.0);
   if (!alike && (slower ? in_head : in_base)) {
-    return {why::disturbed(std::string(other_process)), explains, slower};
+    return {why::disturbed(std::string(other_process)), explains, slower, slower ? 0 : explains};
   }
   if (!conditions.interleaved && (slower ? shift : -shift) > largest_shift) {
-    return {why::disturbed(std::string(control_moved)), explains, slower};
+    return {why::disturbed(std::string(control_moved)), explains, slower, slower ? 0 : explains};
   }
   return {};
 }
 
 }  // namespace
 
-Doubt doubt_of(RowOutcome outcome, const RowPair& pair, const Conditions& conditions,
+Doubt doubt_of(const RowVerdict& row, const RowPair& pair, const Conditions& conditions,
                bool base_is_stored) {
-  const bool slower = outcome == RowOutcome::slower;
+  const bool slower = row.verdict == RowOutcome::slower;
+  if (const double lost = work_lost(pair);
+      !slower && lost > std::log1p(row.blind_limit) / 2 &&
+      std::log1p(*row.high) + lost > std::log1p(row.blind_limit)) {
+    return {
+        .reason = plain(fmt::format(
+            "the head counts {} less work for it, so its time does not show what that work costs",
+            percent_text(-std::expm1(-lost)))),
+        .hides = lost};
+  }
   if (Doubt doubt = doubt_of_the_card(slower, pair, conditions); !doubt.reason.empty()) {
     return doubt;
   }

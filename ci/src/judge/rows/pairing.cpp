@@ -84,6 +84,14 @@ std::vector<RowPair> pair_rows(std::vector<SideRow> base, std::vector<SideRow> h
       pairs.push_back({.name = is_new ? std::move(name) : row.name, .base = std::move(row)});
     }
   }
+  // A known failure may come and go. The processes in which it ran are compared.
+  for (RowPair& pair : pairs) {
+    for (SideRow* side : {&pair.base, &pair.head}) {
+      if (side->measured() && known_failure_for(pair.name, policy.known_failures) != nullptr) {
+        side->error = nullptr;
+      }
+    }
+  }
   return pairs;
 }
 

@@ -11,8 +11,8 @@
 #include "judge/constants.hpp"
 #include "judge/policy/rules.hpp"
 #include "judge/statistics/difference.hpp"
-#include "judge/statistics/slow_mode.hpp"
 #include "model/statistics.hpp"
+#include "support/text.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -62,16 +62,6 @@ RowOutcome outcome_of(const Interval& interval, const RowVerdict& row) {
                                                                : RowOutcome::inconclusive;
 }
 
-// A row that is not compared lets the run pass, so it must not be slower than `reason` explains.
-void withhold(RowVerdict& row, Reason reason, double explains = host_difference) {
-  const double change = std::log(row.head_seconds.value_or(1) / row.base_seconds.value_or(1));
-  if (change > explains) {
-    decide(row, RowOutcome::inconclusive, why::too_large_to_pass(change_of(change), reason));
-  } else {
-    decide(row, RowOutcome::not_comparable, std::move(reason));
-  }
-}
-
 // How far chance is likely to have moved the estimate.
 double likely_error(const Interval& interval) {
   return 2 * errors_for_power * interval.standard_error;
@@ -100,8 +90,7 @@ void explain_undecided(RowJudgement& judgement, std::size_t processes) {
   const bool left_to_luck = processes >= enough_quiet_processes && interval.low() <= 0 &&
                             row.allowance >= std::min(row.blind_limit, Policy{}.blind_limit) / 2;
   if (row.allowance >= row.blind_limit || left_to_luck) {
-    withhold(row, why::machine_shifts(row.allowance, *row.detectable), interval.allowance);
-    judgement.worth_rerun = true;  // where that left it undecided
+    decide(row, RowOutcome::not_comparable, why::machine_shifts(row.allowance, *row.detectable));
     return;
   }
   judgement.worth_rerun = more_processes_could_decide(interval, row);
@@ -118,45 +107,51 @@ void explain_undecided(RowJudgement& judgement, std::size_t processes) {
 // A real slowdown can still hold zero in its interval. A row whose estimate is well past its
 // threshold is therefore measured on, even where a wide blind limit lets it read `same`.
 bool looks_slower(const Interval& interval, const RowVerdict& row, bool interleaved) {
-  const bool is_open = change_of(interval.high()) >= Policy{}.blind_limit;
-  const double doubt = likely_error(interval) / (is_open ? 2 : 1) + interval.allowance;
-  return (interleaved || is_open) && change_of(interval.estimate - doubt) > row.threshold;
+  const bool is_wide = change_of(interval.high()) >= Policy{}.blind_limit;
+  const double doubt = likely_error(interval) / (is_wide ? 2 : 1) + interval.allowance;
+  return (interleaved || is_wide) && change_of(interval.estimate - doubt) > row.threshold;
 }
 
-// The change becomes that of the mean time, of which the interval says nothing.
-void restate_change(RowVerdict& row, double change) {
-  row.change = change;
-  row.low = row.high = std::nullopt;
-  row.head_seconds = row.base_seconds.value_or(0) * (1 + change);
-}
-
-// These tests have the share of the false-alarm budget that the interval's other end leaves unused.
-void judge_slow_mode(RowJudgement& judgement, const RowPair& pair, double tail, double accepted) {
+// Trimming makes the interval sharp, but passes over slow samples and processes. This test has the
+// share of the false-alarm budget that the interval's other end leaves unused.
+void judge_plain_mean(RowJudgement& judgement, const RowPair& pair, double tail, double accepted) {
   RowVerdict& row = judgement.row;
-  const Stalls stalls = stalls_of(pair.base.observations, pair.head.observations, tail);
-  if (row.verdict != RowOutcome::slower && stalls.change > gross_change &&
-      change_of(stalls.change + judgement.interval.low()) > row.threshold) {
-    restate_change(row, change_of(stalls.change + judgement.interval.estimate));
-    decide(row, stalls.is_sure ? RowOutcome::slower : RowOutcome::inconclusive, why::stalls());
-    judgement.worth_rerun = true;
-  }
-  // Processes that are all slower, by what is accepted, are no slow mode.
-  const double level = std::log1p(accepted) + std::min(judgement.interval.estimate, 0.0);
-  const SlowMode mode = slow_mode_of(pair.base.observations, pair.head.observations,
-                                     judgement.interval.allowance + std::max(level, 0.0));
-  const double change = mean(row.head_process_seconds) / mean(row.base_process_seconds) - 1;
-  if (row.verdict == RowOutcome::slower || mode.excess < least_slow_share ||
-      change <= row.threshold) {
+  const MeanChange mean = mean_change_of(pair.base.observations, pair.head.observations);
+  const double change = change_beyond(change_of(mean.estimate), accepted);
+  if (row.verdict == RowOutcome::slower || change <= std::max(*row.high, row.threshold)) {
     return;
   }
-  judgement.worth_rerun = true;
-  // As with an interval, a row may stay unsure of what is less than its blind limit.
-  if (mode.chance < tail || (mode.chance < slow_mode_doubt && change >= row.blind_limit)) {
-    decide(row, mode.chance < tail ? RowOutcome::slower : RowOutcome::inconclusive,
-           why::slow_at_times(mode.in_head, pair.head.observations.size(), change_of(mode.change),
-                              mode.in_base, pair.base.observations.size()));
-    restate_change(row, change);
+  const Difference& test = mean.of_processes;
+  const auto end_at = [&](double level, int sign) {
+    const double noise = t_quantile(level, test.degrees_of_freedom) * test.standard_error;
+    return change_beyond(change_of(test.estimate + sign * (noise + judgement.interval.allowance)),
+                         accepted);
+  };
+  const std::size_t processes = test.degrees_of_freedom + 1;
+  const bool is_sure = processes >= enough_processes && end_at(tail, -1) > row.threshold;
+  const bool recurs = end_at(confirmation_tail, -1) > 0;
+  judgement.worth_rerun |= change >= row.blind_limit || (recurs && change > *row.detectable);
+  if (!is_sure && change < row.blind_limit) {
+    return;
   }
+  decide(row, is_sure ? RowOutcome::slower : RowOutcome::inconclusive, why::mean_time(change));
+  if (is_sure || recurs || processes < processes_that_show_a_habit) {
+    row.change = change;
+    row.low = std::min(end_at(tail, -1), change);
+    row.high = std::max(end_at(tail, 1), change);
+    row.head_seconds = *row.base_seconds * (1 + change);
+  }
+}
+
+// Why the two times are different quantities, if they are.
+std::string other_quantity(const RowPair& pair) {
+  const auto is_manual = [](const SideRow& side) { return contains(side.name, "/manual_time"); };
+  if (is_manual(pair.base) != is_manual(pair.head)) {
+    return "one side timed it by its own clock and the other did not";
+  }
+  return pair.head.observations.front().row->batch == pair.base.observations.front().row->batch
+             ? ""
+             : "one side timed it as a batch and the other did not, or as a batch of another size";
 }
 
 }  // namespace
@@ -188,11 +183,10 @@ RowJudgement judge_unpaired_row(const RowPair& pair, const Policy& policy, bool 
                              message_of(*pair.base.skipped))));
   } else if (pair.head.measured()) {
     decide(row, RowOutcome::added, plain("the base did not measure it"));
-  } else if (skipped != nullptr &&
-             ((skipped->status == RowStatus::switched_off && !ran_together) || !base_ran_it)) {
-    decide(row, RowOutcome::skipped, plain(message_of(*skipped)));
   } else if (!base_ran_it) {
-    decide(row, RowOutcome::skipped, plain("skipped in the base, and absent from the head"));
+    decide(row, RowOutcome::skipped,
+           plain(skipped == nullptr ? "skipped in the base, and absent from the head"
+                                    : message_of(*skipped)));
   } else if (removal_for(pair.base.name, policy) != nullptr) {
     decide(row, RowOutcome::skipped, plain("removed, as the config lists"));
   } else if (skipped != nullptr) {
@@ -219,11 +213,8 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
     decide(row, RowOutcome::not_comparable, why::other_class(conditions.other_class));
     return judgement;
   }
-  if (pair.head.observations.front().row->batch != pair.base.observations.front().row->batch) {
-    withhold(
-        row,
-        plain("one side timed it as a batch and the other did not, or as a batch of another size",
-              "those are different quantities"));
+  if (const std::string difference = other_quantity(pair); !difference.empty()) {
+    decide(row, RowOutcome::not_comparable, plain(difference));
     return judgement;
   }
   Interval interval = interval_of(pair.base.observations, pair.head.observations, conditions, tail);
@@ -247,22 +238,24 @@ RowJudgement judge_paired_row(const RowPair& pair, const Conditions& conditions,
   } else if (row.verdict == RowOutcome::faster) {
     row.reason = why::faster_by(-*row.high);
   } else if (interval.allowance >= host_shift) {
-    withhold(row, why::other_card());
-    judgement.worth_rerun = interval.estimate > interval.allowance;
+    decide(row, RowOutcome::not_comparable, why::other_card());
   } else if (row.verdict == RowOutcome::inconclusive) {
     explain_undecided(judgement,
                       std::min(pair.base.observations.size(), pair.head.observations.size()));
   } else {
     judgement.worth_rerun = looks_slower(interval, row, conditions.interleaved);
   }
-  judge_slow_mode(judgement, pair, tail, accepted);
+  judge_plain_mean(judgement, pair, tail, accepted);
   // No doubt hides a slowdown that is larger than it could explain.
-  if (Doubt doubt = doubt_of(row.verdict, pair, conditions, experiment.base.is_baseline);
+  if (Doubt doubt = doubt_of(row, pair, conditions, experiment.base.is_baseline);
       !doubt.reason.empty() && (row.verdict != RowOutcome::slower ||
                                 std::log1p(*row.change) - interval.noise <= doubt.explains)) {
     decide(row, RowOutcome::inconclusive, std::move(doubt.reason));
     judgement.worth_rerun = doubt.passes || interval.estimate > doubt.explains;
+    row.high = change_of(std::log1p(*row.high) + doubt.hides);
   }
+  // Noise alone must not leave a row open while more processes could narrow it.
+  judgement.worth_rerun |= is_open(row) && change_of(interval.high()) >= *row.high;
   judgement.is_sharp = (row.verdict == RowOutcome::same || row.verdict == RowOutcome::faster) &&
                        row.high <= 2 * row.threshold && !judgement.worth_rerun;
   judgement.worth_rerun &= row.verdict == RowOutcome::inconclusive ||

@@ -39,10 +39,11 @@ struct Doubt {
   Reason reason;        // empty where there is none
   double explains = 0;  // the largest slowdown that it could cause, as a logarithm
   bool passes = false;  // with time, so that a rerun may be free of it
+  double hides = 0;     // the largest slowdown that it could conceal; the interval grows by that
 };
 
-// `outcome` is what the numbers say of the row, which both sides must have measured.
-Doubt doubt_of(RowOutcome outcome, const RowPair& pair, const Conditions& conditions,
+// `row` holds what the numbers say. Both sides must have measured it.
+Doubt doubt_of(const RowVerdict& row, const RowPair& pair, const Conditions& conditions,
                bool base_is_stored);
 
 }  // namespace gpugate::judge

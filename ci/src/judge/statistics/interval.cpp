@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "judge/constants.hpp"
-#include "judge/statistics/difference.hpp"
 #include "model/statistics.hpp"
 
 namespace gpugate::judge {
@@ -108,6 +107,33 @@ void assume_unseen_noise(Observations base, Observations head, Difference& diffe
 }
 
 }  // namespace
+
+MeanChange mean_change_of(Observations base, Observations head) {
+  // A baseline keeps only medians, and a mean of samples does not compare with those.
+  const auto detail_of = [](const Row& row) {
+    return row.sample_seconds.empty() ? std::min<std::size_t>(row.repetition_seconds.size(), 2) : 3;
+  };
+  const std::size_t detail = std::min(detail_of(*base.back().row), detail_of(*head.back().row));
+  MeanChange change;
+  Difference& difference = change.of_processes;
+  for (const auto& [side, sign] : {std::pair(base, -1), {head, 1}}) {
+    std::vector<double> means;
+    std::vector<double> logs;
+    for (const Observation& one : side) {
+      const bool by_sample = detail == 3 && !one.row->sample_seconds.empty();
+      means.push_back(
+          detail == 1 ? one.seconds
+                      : mean(by_sample ? one.row->sample_seconds : one.row->repetition_seconds));
+      logs.push_back(std::log(means.back()));
+    }
+    change.estimate += sign * std::log(mean(means));
+    difference.estimate += sign * mean(logs);
+    difference.standard_error =
+        std::hypot(difference.standard_error, standard_deviation(logs) / std::sqrt(logs.size()));
+  }
+  difference.degrees_of_freedom = std::min(base.size(), head.size()) - 1;
+  return change;
+}
 
 Interval interval_of(Observations base, Observations head, const Conditions& conditions,
                      double tail) {

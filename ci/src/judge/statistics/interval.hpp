@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "judge/statistics/conditions.hpp"
+#include "judge/statistics/difference.hpp"
 #include "judge/statistics/observation.hpp"
 
 namespace gpugate::judge {
@@ -27,6 +28,14 @@ struct Interval {
 // Each end is wrong with probability `tail`. Neither side may be empty.
 Interval interval_of(Observations base, Observations head, const Conditions& conditions,
                      double tail);
+
+// The change of the plain mean, over samples and processes, which is what a caller pays.
+struct MeanChange {
+  double estimate = 0;
+  Difference of_processes;  // Welch's t on the logarithms of their means, with none left out
+};
+
+MeanChange mean_change_of(Observations base, Observations head);
 
 // How far the machine alone may move a row between two spells of measuring, as a logarithm. No
 // number of processes removes this; interleaving does, and then it is zero. `spread` is the

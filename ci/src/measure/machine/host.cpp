@@ -1,9 +1,11 @@
 #include "measure/machine/host.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
 #include <thread>
 
 #include "protocol/machine.hpp"
@@ -38,6 +40,18 @@ Host find_host(const std::string& device, const std::string& machine, bool requi
     }
     host.why_no_card = probe.cards.empty() ? probe.problem : "no card is visible" + hidden;
   }
+  // CUDA counts from the fastest card, and nvidia-smi by the bus, so a number may mean either.
+  const auto model_of = [](const Card& card) { return card.fingerprint.gpu; };
+  const bool is_mixed =
+      std::ranges::adjacent_find(probe.cards, std::not_equal_to{}, model_of) != probe.cards.end();
+  const bool is_by_number = visible.value_or("").find('-') == std::string::npos;
+  if (host.card && is_mixed && is_by_number &&
+      environment_value("CUDA_DEVICE_ORDER") != "PCI_BUS_ID" &&
+      (device.empty() || (visible && device.find('-') == std::string::npos))) {
+    throw InputError(
+        "this machine has several models of card, which CUDA and nvidia-smi number differently; "
+        "give --device a UUID from \"nvidia-smi -L\", or set CUDA_DEVICE_ORDER=PCI_BUS_ID");
+  }
   if (!device.empty()) {
     host.env["CUDA_VISIBLE_DEVICES"] = host.card ? host.card->uuid : device;
   }
@@ -46,6 +60,26 @@ Host find_host(const std::string& device, const std::string& machine, bool requi
     host.env["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID";
   }
   return host;
+}
+
+std::optional<FileLock> wait_for_lock(const std::string& name, const std::string& subject) {
+  // Not TMPDIR, which differs between users and jobs.
+  const std::filesystem::path folder = environment_value("GPUGATE_LOCK_DIR").value_or("/tmp");
+  std::optional<FileLock> lock;
+  try {
+    lock.emplace(folder / fmt::format("gpugate-{}.lock", name));
+  } catch (const InputError& error) {
+    announce(fmt::format("{}; other gates will not wait for this one", error.what()));
+    return std::nullopt;
+  }
+  if (!lock->try_lock()) {
+    announce("waiting for another gate to finish with " + subject);
+    while (!lock->try_lock()) {
+      throw_if_interrupted();
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+  return lock;
 }
 
 CardLock::CardLock(const std::optional<Card>& card)
@@ -57,20 +91,9 @@ CardLock::CardLock(const std::optional<Card>& card)
   if (held_before_.find(id) != std::string::npos) {
     return;
   }
-  // Not TMPDIR, which differs between users and jobs.
-  const std::filesystem::path folder = environment_value("GPUGATE_LOCK_DIR").value_or("/tmp");
-  try {
-    lock_.emplace(folder / fmt::format("gpugate-card-{}.lock", id));
-  } catch (const InputError& error) {
-    announce(fmt::format("{}; other gates will not wait for this one", error.what()));
+  lock_ = wait_for_lock("card-" + id, "GPU " + card->index);
+  if (!lock_) {
     return;
-  }
-  if (!lock_->try_lock()) {
-    announce(fmt::format("waiting for another gate to finish with GPU {}", card->index));
-    while (!lock_->try_lock()) {
-      throw_if_interrupted();
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    }
   }
   setenv(held_cards_variable, (held_before_ + id + ',').c_str(), 1);
 }

@@ -23,6 +23,9 @@ struct Host {
 // `device` is empty, a number or a UUID. Throws `InputError` where cards exist but not that one.
 Host find_host(const std::string& device, const std::string& machine, bool require_gpu);
 
+// Takes a lock that all gates on this machine share. `subject` is what it guards, for the log.
+std::optional<FileLock> wait_for_lock(const std::string& name, const std::string& subject);
+
 // Waits until no other gate on this machine uses the card, and keeps the others waiting while it
 // lives. A gate that this one starts, as a test of the project may, shares the turn.
 class CardLock {

@@ -23,8 +23,8 @@ bool is_sound(const Reading& reading, const CommandResult& ending) {
            std::ranges::count(reading.result->process.rows, RowStatus::error, &Row::status) > 0));
 }
 
-void learn_from(SuiteProgram& program, const ProgramResult& result, Seconds elapsed,
-                std::size_t row_count) {
+void learn_from(const Suite& suite, SuiteProgram& program, const ProgramResult& result,
+                Seconds elapsed, std::size_t row_count) {
   const Process& process = result.process;
   program.is_harness = result.is_harness;
   program.traces_rows |= result.is_harness;
@@ -48,7 +48,8 @@ void learn_from(SuiteProgram& program, const ProgramResult& result, Seconds elap
     }
   }
   for (auto& row : program.rows) {
-    row.failed |= in_error.contains(row.name);
+    row.failed |=
+        in_error.contains(row.name) && known_failure_for(row.name, suite.known_failures) == nullptr;
   }
 }
 
@@ -119,7 +120,7 @@ Ended take_result(Suite& suite, SuiteProgram& program, const RunRequest& request
   if (!is_sound(reading, ending)) {
     return {record_failure(suite, program, request, reading, ending), false};
   }
-  learn_from(program, *reading.result, ending.elapsed, request.benchmarks.size());
+  learn_from(suite, program, *reading.result, ending.elapsed, request.benchmarks.size());
   const std::set asked_for(request.benchmarks.begin(), request.benchmarks.end());
   for (auto& row : program.rows) {
     if (asked_for.contains(row.benchmark)) {

@@ -121,11 +121,14 @@ Schedule Runner::schedule_of(const Round& round, std::size_t program) {
   // With one layout in every process, more of them would not average its luck out.
   const bool restarts = std::ranges::any_of(
       head_.programs, [](const SuiteProgram& one) { return one.loaded.restarted; });
+  const Seconds min_time = min_time_for(chosen_count(head_), plan_.sampling);
+  const double stretch = program < head_.programs.size() ? head_.programs[program].stretch : 1;
+  constexpr Seconds shortest_stated{1e-4};
   return {.sides = {side(base_, round.base_names), side(head_, round.names)},
           .renames = plan_.scope.renames,
           .settings = {.scratch = scratch_.path(),
                        .timeout = plan_.sampling.timeout,
-                       .min_time = min_time_for(chosen_count(head_), plan_.sampling),
+                       .min_time = std::max(min_time / stretch, shortest_stated),
                        .keeps_addresses_random = restarts},
           .pairs = round.processes,
           .cut_after = round.cut_after};
@@ -151,6 +154,13 @@ Fingerprint Runner::probe_machine() {
       run_pairs(schedule, unused);
       listed.uses_card = tried.uses_card;
       listed.loaded = tried.loaded;
+      // Google Benchmark runs until a row's own clock says so, however long its set-up takes.
+      const auto row = std::ranges::find(tried.rows, true, &SuiteRow::chosen);
+      if (!tried.is_harness && row != tried.rows.end() && row->name.ends_with("/manual_time")) {
+        constexpr double spans_allowed = 20;  // four times what a row on the wall clock takes
+        const Seconds row_time = tried.row_time - Seconds(tried.uses_card ? 1 : 0);  // CUDA starts
+        listed.stretch *= std::max(row_time / schedule.settings.min_time / spans_allowed, 1.0);
+      }
       return tried.is_harness || tried.uses_card;
     };
     if (listed.machine) {
@@ -194,6 +204,7 @@ int Runner::run(const Round& round, Experiment& experiment) {
   int pairs = round.processes;
   for (std::size_t index = 0; index < programs; ++index) {
     Schedule schedule = schedule_of(round, index);
+    schedule.earlier_pairs = earlier_pairs_;
     const SuiteProgram* const head = schedule.sides[1].program;
     const double share =
         head == nullptr ? 0 : static_cast<double>(rows_in(*head, wanted)) / std::max(rows, 1.0);
@@ -221,6 +232,7 @@ int Runner::run(const Round& round, Experiment& experiment) {
     }
   }
   keep_pending(experiment, true);
+  earlier_pairs_ += pairs;
   // The time that a cut has saved goes to the rows that need it.
   first_round_ = first_round_.value_or((Clock::now() - started_) * round.processes / pairs);
   return pairs;
@@ -229,10 +241,10 @@ int Runner::run(const Round& round, Experiment& experiment) {
 std::optional<Reason> Runner::wrong_code() const {
   const workspace::Checkout& base = reference_.base.checkout;
   const workspace::Loaded by_head = loaded_by(head_);
-  const auto shared = base_.commit == head_.commit
-                          ? std::nullopt
-                          : shared_code(base, loaded_by(base_), plan_.head.checkout, by_head);
-  return shared ? shared : stale_copy(base, plan_.head.checkout, by_head);
+  const auto stale = stale_copy(base, plan_.head.checkout, by_head);
+  return stale || base_.commit == head_.commit
+             ? stale
+             : shared_code(base, loaded_by(base_), plan_.head.checkout, by_head);
 }
 
 bool Runner::fits_budget(const Round& round) const {

@@ -56,6 +56,7 @@ class Runner {
   Clock::time_point last_query_ = started_;
   int others_at_last_query_ = 0;
   std::optional<Seconds> first_round_;
+  int earlier_pairs_ = 0;
   int files_ = 0;
 };
 

@@ -1,16 +1,16 @@
 #include "measure/run/scheduler.hpp"
 
+#include <fmt/format.h>
+#include <unistd.h>
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
-#include <fmt/format.h>
 #include <memory>
 #include <optional>
 #include <random>
 #include <set>
 #include <span>
 #include <string>
-#include <unistd.h>
 #include <utility>
 
 #include "measure/run/pair.hpp"
@@ -48,11 +48,11 @@ class Wave {
   // Why not every process got ready, if one did not.
   std::optional<std::string> await_start() {
     // A process that waits for a lock or a port that its sibling holds will never start.
-    const auto deadline = TurnClock::now() + std::chrono::minutes(1);
+    const auto deadline = AwakeClock::now() + std::chrono::minutes(1);
     for (Pair& pair : pairs_) {
       for (const std::size_t side : {0U, 1U}) {
         if (auto& member = pair.members.at(side)) {
-          member->process->await_start(deadline - TurnClock::now());
+          member->process->await_start(deadline - AwakeClock::now());
           if (member->process->request().kind != protocol::Request::Kind::ready) {
             return ending_sentence(schedule_.sides.at(side).program->program,
                                    member->process->await_end());
@@ -239,7 +239,7 @@ int run_pairs(const Schedule& schedule, Reasons& notes) {
     while (sound == count && !(left[0].empty() && left[1].empty())) {
       const std::size_t rows = std::max(left[0].size(), left[1].size());
       const auto started = TurnClock::now();
-      Wave wave(schedule, left, done, count, random);
+      Wave wave(schedule, left, schedule.earlier_pairs + done, count, random);
       if (const auto problem = wave.await_start()) {
         SuiteProgram& program = *schedule.sides[1].program;
         program.takes_turns = false;

@@ -27,7 +27,8 @@ struct Schedule {
   std::vector<Rename> renames;
   LaunchSettings settings;  // without `in_turns`, a process has one turn, and runs whole in it
   int pairs = 0;
-  int cut_after = 0;  // it ends after this many pairs, if `time` has passed; 0 never does
+  int earlier_pairs = 0;  // of other rounds, whose order it continues
+  int cut_after = 0;      // it ends after this many pairs, if `time` has passed; 0 never does
   int pairs_at_once = 1;
   Seconds time{};  // to aim at
   std::function<void(Seconds pair, Seconds starting)> after_pair = [](Seconds, Seconds) {};

@@ -14,6 +14,7 @@
 
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
+#include "support/time.hpp"
 
 namespace gpugate::measure {
 namespace {
@@ -54,7 +55,7 @@ void TurnTaker::send(int answer) const {
 
 void TurnTaker::await_request(Seconds patience) {
   constexpr int between_checks_ms = 20;
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = AwakeClock::now() + patience;
   while (unread_.find('\n') == std::string::npos) {
     std::array<char, 4096> buffer;
     pollfd watched{requests_.number(), POLLIN};
@@ -64,7 +65,7 @@ void TurnTaker::await_request(Seconds patience) {
     if (count > 0) {
       unread_.append(buffer.data(), count);
     } else if (throw_if_interrupted(); ending_.wait_for(Seconds{}) == std::future_status::ready ||
-                                       std::chrono::steady_clock::now() > deadline) {
+                                       AwakeClock::now() > deadline) {
       unread_ = "\n";
     }
   }
@@ -88,10 +89,10 @@ void TurnTaker::give_turn(int answer) {
     request_ = {protocol::Request::Kind::end};
     return;
   }
-  const auto started = std::chrono::steady_clock::now();
+  const auto started = AwakeClock::now();
   send(answer);
   await_request(timeout_ - (held_ - held_before_row_));
-  held_ += std::chrono::steady_clock::now() - started;
+  held_ += AwakeClock::now() - started;
   if (request_.kind == protocol::Request::Kind::done) {
     held_before_row_ = held_;
   }
@@ -107,8 +108,11 @@ CommandResult TurnTaker::await_end() {
   if (whole_) {
     return ending_.get();
   }
-  if (ending_.wait_for(timeout_) != std::future_status::ready) {
-    stop_.request_stop();
+  const auto deadline = AwakeClock::now() + timeout_;
+  while (ending_.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+    if (AwakeClock::now() > deadline) {
+      stop_.request_stop();
+    }
   }
   CommandResult result = ending_.get();
   result.elapsed = result.ending == Ending::timed_out ? timeout_ : held_;

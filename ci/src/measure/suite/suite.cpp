@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "measure/drivers/kinds.hpp"
@@ -17,20 +18,42 @@ namespace {
 // The user's choice among the head's rows, extended to names that the head does not have.
 class RowChoice {
  public:
-  RowChoice(Suite& head, const Scope& scope) : scope_(scope), filter_(scope.filter, "--filter") {
+  // A row is in the quick set if either side's has it, so a change cannot take its own row out.
+  RowChoice(Suite& head, Suite& base, const Scope& scope)
+      : scope_(scope), filter_(scope.filter, "--filter") {
+    for (const SuiteRow& row :
+         head.programs | std::views::transform(&SuiteProgram::rows) | std::views::join) {
+      in_head_.try_emplace(row.name, false);
+    }
+    std::set<std::string> quick_rows;
+    for (const Suite* suite : {&head, &base}) {
+      for (const auto& program : suite->programs) {
+        const NameFilter quick(scope.full ? "" : program.program.quick, program.program.origin);
+        for (const auto& row : program.rows) {
+          if (quick.takes(row.benchmark)) {
+            quick_rows.insert(head_name_of(row.name));
+          }
+        }
+      }
+    }
     for (auto& program : head.programs) {
-      const NameFilter quick = quick_set(program);
       for (const auto& row : program.rows) {
-        bool& chosen = in_head_[row.name];
-        chosen = chosen || (quick.takes(row.benchmark) && is_asked_for(row));
+        in_head_[row.name] |= quick_rows.contains(row.name) && is_asked_for(row);
       }
       for (auto& row : program.rows) {
         row.chosen = in_head_[row.name];
       }
     }
+    for (auto& program : base.programs) {
+      for (auto& row : program.rows) {
+        if (row.chosen = takes(row.name, row.benchmark); row.chosen) {
+          in_base_.insert(row.name);
+        }
+      }
+    }
   }
 
-  // A row that is gone counts whatever the head's quick set is: only the config may excuse it.
+  // A row that is gone counts whatever the quick sets are: only the config may excuse it.
   [[nodiscard]] bool takes(const std::string& name, const std::string& benchmark) const {
     if (const auto found = in_head_.find(head_name_of(name)); found != in_head_.end()) {
       return found->second;
@@ -38,28 +61,11 @@ class RowChoice {
     return is_asked_for(name, benchmark);
   }
 
-  void choose_in_base(Suite& base) {
-    for (auto& program : base.programs) {
-      const NameFilter quick = quick_set(program);
-      for (auto& row : program.rows) {
-        row.chosen = takes(row.name, row.benchmark) &&
-                     (in_head_.contains(head_name_of(row.name)) || quick.takes(row.benchmark));
-        if (row.chosen) {
-          in_base_.insert(row.name);
-        }
-      }
-    }
-  }
-
   [[nodiscard]] bool takes(const std::string& name) const {
     return in_base_.contains(name) || takes(name, name);
   }
 
  private:
-  [[nodiscard]] NameFilter quick_set(const SuiteProgram& program) const {
-    return {scope_.full ? "" : program.program.quick, program.program.origin};
-  }
-
   // A filter may also hold the name that a later commit gives the row.
   [[nodiscard]] bool is_asked_for(const SuiteRow& row) const {
     std::vector names{row.name, row.benchmark};
@@ -122,8 +128,7 @@ Suite list_suite(const std::string& label, const std::string& commit,
 
 RowTest choose_rows(Suite& head, Suite& base, const Scope& scope) {
   name_rows(head, base);
-  auto choice = std::make_shared<RowChoice>(head, scope);
-  choice->choose_in_base(base);
+  auto choice = std::make_shared<RowChoice>(head, base, scope);
   return [choice](const std::string& name) { return choice->takes(name); };
 }
 
@@ -138,28 +143,6 @@ void leave_out_others(Experiment& experiment, const RowTest& chosen) {
       }
     }
   }
-}
-
-std::set<std::string> rows_dropped_from(const Suite& base, const Suite& head, const Scope& scope) {
-  Suite whole = head;
-  Suite as_before = base;
-  for (auto& program : whole.programs) {
-    program.program.quick.clear();
-  }
-  choose_rows(whole, as_before, scope);
-  std::set<std::string> dropped;
-  for (std::size_t index = 0; index < base.programs.size() && !scope.full; ++index) {
-    const SuiteProgram& program = base.programs[index];
-    const NameFilter quick(program.program.quick, program.program.origin);
-    for (std::size_t place = 0; place < program.rows.size(); ++place) {
-      const SuiteRow& row = program.rows[place];
-      if (!row.chosen && as_before.programs[index].rows[place].chosen &&
-          quick.takes(row.benchmark)) {
-        dropped.insert(row.name);
-      }
-    }
-  }
-  return dropped;
 }
 
 std::vector<std::string> benchmarks_to_run(const SuiteProgram& program,

@@ -42,6 +42,7 @@ struct SuiteProgram {
   int failures = 0;
   Seconds start_up{};
   Seconds row_time{};  // on average, in one process
+  double stretch = 1;  // how much too long its rows run for the time that they are given
 };
 
 // The programs of one side.
@@ -74,9 +75,6 @@ RowTest choose_rows(Suite& head, Suite& base, const Scope& scope);
 
 // Marks the rows of either side that `chosen` does not take, under their old names and their new.
 void leave_out_others(Experiment& experiment, const RowTest& chosen);
-
-// The rows that the base's quick set takes, and the head's leaves out.
-std::set<std::string> rows_dropped_from(const Suite& base, const Suite& head, const Scope& scope);
 
 // The program's names of its chosen rows that have not failed, and that `wanted` takes. Rows that
 // the program calls alike run together.

@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string_view>
 #include <vector>
 
+#include "model/statistics.hpp"
 #include "render/text/columns.hpp"
 #include "render/text/text.hpp"
 #include "render/wording/figures.hpp"
@@ -37,11 +39,17 @@ std::string history_text(const History& history) {
   std::set<std::string_view> machines;
   std::set<std::string_view> commits;
   std::set<std::string_view> names;
+  std::set<std::string_view> judged;
+  std::vector<double> steps;
   for (const Trend& trend : history.trends) {
     machines.insert(trend.machine);
     commits.insert(trend.commits.begin(), trend.commits.end());
     if (!trend.metric) {
       names.insert(trend.name);
+    }
+    if (!trend.metric && trend.detectable) {
+      judged.insert(trend.name);
+      steps.push_back(*trend.detectable);
     }
   }
   const ShortNames shown = short_names(history);
@@ -61,11 +69,24 @@ std::string history_text(const History& history) {
   for (const Reason& note : history.notes) {
     text += wrapped("note: ", text_of(note));
   }
-  return text + fmt::format("{} in {} over {}.\n",
+  const std::string span = fmt::format("{} over {}", count_text(names.size(), "benchmark"),
+                                       count_text(commits.size(), "commit"));
+  if (steps.empty() && history.changes.empty()) {
+    return text + wrapped("", fmt::format("Nothing was judged in {}: each side of a step needs "
+                                          "three comparable processes.",
+                                          span));
+  }
+  if (!steps.empty()) {
+    text += wrapped(
+        "", fmt::format("{} of {} judged. A lasting step of {} would show in half of those, and "
+                        "one of {} in all.",
+                        grouped_digits(judged.size()), grouped_digits(names.size()),
+                        percent_text(median(steps)), percent_text(std::ranges::max(steps))));
+  }
+  return text + fmt::format("{} in {}.\n",
                             history.changes.empty() ? "No change"
                                                     : count_text(history.changes.size(), "change"),
-                            count_text(names.size(), "benchmark"),
-                            count_text(commits.size(), "commit"));
+                            span);
 }
 
 }  // namespace gpugate::render

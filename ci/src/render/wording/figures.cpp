@@ -104,8 +104,7 @@ bool looks_slower(const RowVerdict& row) {
     return false;
   }
   const Why why = row.reason.code;
-  return why == Why::unconfirmed || why == Why::stalls || why == Why::slow_at_times ||
-         why == Why::too_large_to_pass ||
+  return why == Why::unconfirmed || (why == Why::mean_time && row.change > row.threshold) ||
          (row.change > row.threshold &&
           (row.low > 0 || sides_lie_apart(row, row.threshold + row.allowance)));
 }

@@ -55,18 +55,21 @@ std::string conclusion_of(const Verdict& verdict) {
     return "The run is broken: " + opening_of(verdict.failures.front());
   }
   for (const auto& [outcome, words] : {std::pair(error, "in error"), {missing, "missing"}}) {
-    if (const RowList rows = rows_with(verdict, outcome); !rows.empty()) {
-      return fmt::format("The run is broken: {} {}", subject_of(rows), words);
+    if (const RowList broken = rows_with(verdict, outcome); !broken.empty()) {
+      return fmt::format("The run is broken: {} {}", subject_of(broken), words);
     }
   }
-  if (const RowList rows = rows_with(verdict, slower);
-      !rows.empty() && verdict.verdict == Outcome::regression) {
-    return slowdown_text(rows);
+  if (const RowList slow = rows_with(verdict, slower);
+      !slow.empty() && verdict.verdict == Outcome::regression) {
+    return slowdown_text(slow);
   }
   if (!verdict.doubts.empty()) {
     return "The gate cannot tell: " + opening_of(verdict.doubts.front());
   }
-  if (const RowList rows = rows_with(verdict, inconclusive); !rows.empty()) {
+  RowList rows = in_reading_order(verdict);
+  std::erase_if(
+      rows, [](const RowVerdict* row) { return row->verdict != inconclusive && !is_open(*row); });
+  if (!rows.empty()) {
     const std::string cause = opening_of(rows.front()->reason);
     return fmt::format("The gate cannot tell: {} undecided{}{}", subject_of(rows),
                        cause.empty() ? "" : "; ", cause);

@@ -57,13 +57,14 @@ struct Values {
 
 Sentence sentence_of(const std::vector<const Reason*>& alike) {
   using enum Why;
-  constexpr const char* if_meant = "if the slowdown is meant, it can be accepted for this change";
+  constexpr const char* if_meant = "if that is meant, it can be accepted for this change";
   const Values v{alike};
   switch (alike.front()->code) {
     case none:
       return {};
     case plain:
     case list:
+    case no_baseline:
       return {v.text(0), v.text(1), v.text(2)};
     case in_place: {
       Sentence sentence = v.sentence(1);
@@ -107,15 +108,9 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
               "check it with --against"};
     case disturbed:
       return {"the machine was disturbed: " + v.text(0)};
-    case stalls:
-      return {"some of its samples stall for so long that its mean time is far slower"};
-    case slow_at_times:
-      return {fmt::format("{} of the head's {} took about {} longer, against {} of the base's {}",
-                          v.number(0), v.processes(1), v.percent(2), v.number(3), v.number(4))};
-    case too_large_to_pass:
-      return {fmt::format("it reads {} slower, which is too much to pass, although {}",
-                          v.percent(0), v.sentence(1).finding),
-              v.sentence(1).advice};
+    case mean_time:
+      return {fmt::format("its usual time hides slow samples or processes that add {} to its mean",
+                          v.percent(0))};
     case accepted:
       return {fmt::format("accepted up to {}: {}", v.percent(0), v.text(1))};
     case beyond_accepted:
@@ -137,7 +132,8 @@ Sentence sentence_of(const std::vector<const Reason*>& alike) {
       return {"the base failed: " + v.text(0)};
     case base_not_built:
       return {fmt::format("the base, commit {}, does not build, so nothing was compared: {}",
-                          v.text(0), v.text(1))};
+                          v.text(0), v.text(1)),
+              "commit a baseline with \"gpugate baseline record\""};
     case gpu_not_found:
       return {fmt::format("--require-gpu is set, but no GPU was found ({})", v.text(0))};
     case gpu_not_used:

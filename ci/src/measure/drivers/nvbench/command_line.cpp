@@ -119,7 +119,10 @@ CommandLine read_command_line(const std::vector<std::string>& argv,
     const KnownFlag* flag = known_flag(*word);
     if (flag == nullptr ||
         (flag->takes_value && (word + 1 == argv.end() || !suits(flag->role, word[1], listed)))) {
-      line.common.push_back(*word);
+      // A criterion of the program's own has parameters of its own.
+      const bool is_parameter =
+          !line.benchmarks.empty() && sets_stopping(line.benchmarks.back().flags);
+      (is_parameter ? line.benchmarks.back().flags : line.common).push_back(*word);
       continue;
     }
     const auto start = word;
