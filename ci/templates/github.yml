@@ -60,7 +60,7 @@ jobs:
   # Compares with the last good commit and the baseline, and adds the run to the branch
   # gpugate-history. At night it measures every row.
   record:
-    if: github.event_name == 'push' || github.event_name == 'schedule'
+    if: github.event_name != 'pull_request' && github.event_name != 'merge_group'
     runs-on: [self-hosted, gpu]
     timeout-minutes: 60
     permissions:
@@ -72,8 +72,9 @@ jobs:
           persist-credentials: false
           submodules: recursive
           lfs: false
-      - run: gpugate ci check --require-gpu ${{ github.event_name == 'schedule' && '--full' || '' }}
+      - run: gpugate ci check --require-gpu ${NIGHTLY:+--full}
         env:
+          NIGHTLY: ${{ github.event.schedule }}
           GPUGATE_TOKEN: ${{ github.token }}
       - if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         run: gpugate ci publish

@@ -16,14 +16,14 @@ gpugate:
     # Add a nightly pipeline schedule, which then measures every row.
     - if: $CI_PIPELINE_SOURCE == "schedule" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
       variables:
-        GPUGATE_OPTIONS: --full
+        NIGHTLY: "1"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:
     GIT_SUBMODULE_STRATEGY: recursive
     # Without it, some runners report every failure as exit code 1.
     FF_USE_NEW_BASH_EVAL_STRATEGY: "true"
   script:
-    - gpugate ci check --require-gpu $GPUGATE_OPTIONS
+    - gpugate ci check --require-gpu ${NIGHTLY:+--full}
   after_script:
     - gpugate ci publish
   allow_failure:

@@ -9,6 +9,7 @@ OWN_BRANCH = {
     "github.repository": "team/project",
     "github.event.pull_request.head.repo.full_name": "team/project",
     "github.run_attempt": "1",
+    "github.event.schedule": "",
     "needs.shard.result": "success",
     "needs.build.result": "success",
 }

@@ -50,7 +50,7 @@ def test_a_job_for_the_default_branch_records_only_its_commits(team, ref, record
 def test_a_run_that_a_pull_request_recorded_itself_is_not_published(team):
     team.propose(times(scan=2))
     clone, job = team.check_out("change"), team.github(False)
-    run(team.gpugate, "ci", "check", "--record", cwd=clone, env=job)
+    run(team.gpugate, "ci", "check", "--record", cwd=clone, env=job, expect=1)
     assert "was not saved" in run(team.gpugate, "ci", "publish", cwd=clone, env=job).stdout
     assert not has_history(team)
 

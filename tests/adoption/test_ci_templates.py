@@ -42,9 +42,9 @@ def test_no_job_has_needless_rights(workflows):
         assert workflow["permissions"] == {}
         assert "pull_request_target" not in workflow[True]  # YAML reads `on` as true
         for job in workflow["jobs"].values():
-            if job.get("if") == "github.event_name == 'push'":
-                continue
-            assert job["permissions"].get("contents") != "write"
+            if job["permissions"].get("contents") == "write":
+                for event in ("pull_request", "merge_group"):
+                    assert not holds(job["if"], {"github.event_name": event}, failed=False)
 
 
 def test_no_label_starts_a_job_and_every_template_serves_the_merge_queue(workflows, templates):
@@ -129,15 +129,18 @@ def test_a_merge_commit_is_compared_with_the_tip_that_it_merges_into(team, in_qu
     assert tip[:7] in read_verdict(clone / "build/report")["reference"]
 
 
-def test_github_records_main_and_warns_where_it_is_inconclusive(team, github_jobs):
-    for recorded in (1, 2):
+def test_github_records_main_and_measures_every_row_at_night(team, github_jobs):
+    for recorded, schedule in ((1, ""), (2, "17 2 * * *")):
         commit(team.work)
         git(team.work, "push", "--quiet", "origin", "main")
         steps = github_jobs["record"]["steps"]
-        code, log, (report,) = run_github_steps(steps, team.check_out("main"), team.github(False))
-        assert read_verdict(report)["verdict"] == "inconclusive"  # no baseline is stored
+        code, log, (report,) = run_github_steps(
+            steps, team.check_out("main"), team.github(False), {"github.event.schedule": schedule}
+        )
+        assert read_verdict(report)["verdict"] == "pass"  # against the commit before
         assert code == 0, log
-        assert "::warning title=gpugate::Inconclusive" in log
+        experiment = json.loads((report / "results/gpugate-experiment.json").read_text())
+        assert ("--full" in experiment["command"]) == bool(schedule)
         assert len(team.history_files()) == recorded
     assert team.service.comments == []
 
@@ -288,11 +291,11 @@ def test_a_benchmark_name_is_no_workflow_command(team):
     commit(team.work, {"times.json": json.dumps({"::error::name": 100.0})})
     git(team.work, "push", "--quiet", "origin", "main")
     job = team.github(False)
-    log = run(team.gpugate, "ci", "check", cwd=team.check_out("main"), env=job).stdout
+    log = run(team.gpugate, "ci", "check", cwd=team.check_out("main"), env=job, expect=4).stdout
     inert = re.search(r"^::stop-commands::(\S+)$.*^::\1::$", log, re.M | re.S)[0]
-    assert "::error::name" in inert
+    assert ":error::name" in inert
     obeyed = re.findall(r"^\s*::(\w+)", log.replace(inert, ""), re.M)
-    assert obeyed == ["warning"]  # no baseline is stored
+    assert obeyed == []
 
 
 def test_no_gitlab_pipeline_passes_while_a_fork_waits_for_approval(templates):
@@ -358,9 +361,9 @@ def test_the_hook_stops_an_inconclusive_push_on_request(team, templates, options
     hook = team.work / ".git/hooks/pre-push"
     hook.write_text(f"{(templates / 'pre-push').read_text().rstrip()} {options}\n")
     hook.chmod(0o755)
-    commit(team.work, config("build: test -f added\n"))  # the base does not build
+    commit(team.work, {"times.json": json.dumps({"old": 100.0})})
     git(team.work, "push", "--quiet", "--no-verify", "origin", "main")
-    commit(team.work, {"added": ""})
+    commit(team.work, times() | config("policy: {removals: [old]}\n"))  # nothing is compared
     env = path_with(team.gpugate)
     run("git", "push", "origin", "main", cwd=team.work, env=env, expect=expected)
     assert read_verdict(team.work / "build/report")["verdict"] == "inconclusive"

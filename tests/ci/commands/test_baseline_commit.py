@@ -65,9 +65,13 @@ def test_a_commit_whose_rows_are_not_chosen_is_not_built(rig):
     assert old_runs(rig) == []
 
 
-@pytest.mark.parametrize("machine", [("card-1", "1"), ("card-2", "1"), ("card-1", "2")])
-def test_a_slower_machine_is_a_note_with_its_figure(rig, machine):
-    move_to(rig, *machine, copy=2.5)
+def test_a_far_slower_commit_on_the_same_machine_is_no_pass(rig):
+    move_to(rig, "card-1", copy=2.5)
+    assert "150% slower in copy" in rig.check(code=3)["doubts"][0]
+
+
+def test_a_slower_machine_is_a_note_with_its_figure(rig):
+    move_to(rig, "card-2", copy=2.5)
     verdict = rig.check(code=0)
     assert verdict["outcomes"] == {"kernel": "same", "copy": "same"}
     assert "copy most of all, by +150%" in note(verdict, "the machine moved")

@@ -22,7 +22,6 @@ def rig(gpugate, tmp_path):
         ({"policy": {"threshold": "250%"}}, "lets through", "threshold was 0.5% and is now 250%"),
         ({"policy": {"limits": {"match": "c*", "threshold": "250%"}}}, "lets through", "limits"),
         ({"policy": {"waivers": WAIVER}}, "lets through", "waivers gains"),
-        ({"quick": "add|sort"}, "leaves out", "benchmarks loses"),
     ],
 )
 def test_every_output_opens_with_the_change_and_the_rows_that_it_excuses(
@@ -38,6 +37,11 @@ def test_every_output_opens_with_the_change_and_the_rows_that_it_excuses(
     merged = rig.run("merge", report, code=0).stdout
     for text in (again, merged, *((report / n).read_text() for n in ("summary.md", "junit.xml"))):
         assert effect in text.partition("sort")[0]
+
+
+def test_a_row_that_leaves_the_quick_set_is_measured_all_the_same(rig):
+    rig.configure(quick="add|sort")
+    assert rig.check("--against=HEAD", code=1)["outcomes"]["copy"] == "slower"
 
 
 def test_a_baseline_stands_for_the_config_of_its_commit(rig):

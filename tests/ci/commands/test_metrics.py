@@ -95,7 +95,7 @@ def test_history_and_bisect_find_the_commit_where_a_metric_moved(rig):
     for rate in (80, 80, 60, 60):
         rig.benchmark(ROWS, counters={"hit_rate": rate})
         commits.append(rig.commit())
-        rig.check("--record", code=0)
+        rig.check("--record", code=1 if rate == 60 else 0)
     history = json.loads(rig.run("history", ".gpugate/history", "--format=json", code=0).stdout)
     assert [(one["name"], one["at"]) for one in history["changes"]] == [
         ("sort/1 [hit_rate]", commits[2])

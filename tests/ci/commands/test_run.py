@@ -43,7 +43,7 @@ def test_two_programs_need_no_config_and_end_in_a_verdict(rig):
 
 
 def test_the_budget_stops_reruns_of_undecided_rows(rig):
-    rig.benchmark(ROWS, noise=0.5)
+    rig.benchmark(ROWS, noise=0.03)
     rig.run("run", BENCH, BENCH, "--budget=0", code=3)
     assert len(rig.runs()) == 10
 
