@@ -12,6 +12,8 @@ function(gpugate_add_layer folder)
   add_library(${target} STATIC)
   gpugate_target_defaults(${target})
   gpugate_add_folder(${target} src/${folder})
+  # One unit for all its subfolders, which would each instantiate the same large templates.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
   set(include "${CMAKE_CURRENT_BINARY_DIR}/include/${folder}")
   file(MAKE_DIRECTORY "${include}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/src/${folder}" "${include}/${folder}" SYMBOLIC)
@@ -32,6 +34,11 @@ gpugate_add_layer(judge model)
 gpugate_add_layer(explain support model formats)
 gpugate_add_layer(render support model formats)
 gpugate_add_layer(commands measure judge explain render)
+
+# These mostly wait for other programs, so optimising them fully would only lengthen the build.
+foreach(folder IN ITEMS workspace measure render commands)
+  target_compile_options(gpugate_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 # yaml-cpp gave its target a namespace in 0.8.
 target_link_libraries(gpugate_formats PUBLIC nlohmann_json::nlohmann_json

@@ -7,14 +7,20 @@ maps a drill's name to its line of --list-drills and the rows that it changes. T
 names may add to the context, and give each row a `slowness`.
 """
 
+# ruff: noqa: PTH110, PTH123
 import json
 import os
 import re
 import sys
 import time
-from pathlib import Path
 
-spec = json.loads(Path(sys.argv[1]).read_text())
+
+def read(file):  # importing pathlib would take a third of this program's time
+    with open(file) as stream:
+        return stream.read()
+
+
+spec = json.loads(read(sys.argv[1]))
 flags = dict(word[2:].partition("=")[::2] for word in sys.argv[2:])
 rows = spec["rows"]
 drill = spec.get("drills", {}).get(os.environ.get("GPUGATE_DRILL", "").partition(":")[0], {})
@@ -34,28 +40,29 @@ if "GPUGATE_MARK_WORK" in os.environ:
     sys.exit()
 if "GPUGATE_EVIDENCE" in os.environ:
     if evidence := drill.get("evidence", spec.get("evidence")):
-        Path(os.environ["GPUGATE_EVIDENCE"]).write_text(json.dumps(evidence))
+        with open(os.environ["GPUGATE_EVIDENCE"], "w") as file:
+            json.dump(evidence, file)
     sys.exit()
 
-log = Path(os.environ["RUN_LOG"])
-with log.open("a") as file:
+log = os.environ["RUN_LOG"]
+with open(log, "a") as file:
     entry = {"tag": spec.get("tag"), "names": names, "flags": flags, "pid": os.getpid()}
     print(json.dumps(entry | {"env": dict(os.environ)}), file=file)
 if spec.get("fails_to_start"):
     sys.exit("cannot open the data set")
 if "loads" in spec:
     __import__("ctypes").CDLL(spec["loads"])
-while "waits_for" in spec and not Path(spec["waits_for"]).exists():
+while "waits_for" in spec and not os.path.exists(spec["waits_for"]):
     time.sleep(0.01)
 
 # A fixed cycle of offsets stands in for the noise between processes.
-count = len(log.read_text().splitlines())
+count = len(read(log).splitlines())
 factor = 1 + spec.get("noise", 0.0002) * [-1, 0.5, 0, 1, -0.5, 0.25, -0.25][count % 7]
-machine = json.loads(Path(os.environ["MACHINE"]).read_text()) if "MACHINE" in os.environ else {}
+machine = json.loads(read(os.environ["MACHINE"])) if "MACHINE" in os.environ else {}
 context = {"host_name": "rig"} | spec.get("context", {}) | machine.get("context", {})
 if "gpugate_harness" in context:
     context["commit"] = os.environ.get("GPUGATE_COMMIT", "")
-with Path(flags["benchmark_out"]).open("w", buffering=1) as out:
+with open(flags["benchmark_out"], "w", buffering=1) as out:
     print(f'{{"context": {json.dumps(context)}, "benchmarks": [', file=out)
     for index, name in enumerate(names):
         row = {"name": name, "run_name": name, "run_type": "iteration", "time_unit": "s"}
