@@ -51,4 +51,4 @@ def test_bisect_passes_over_a_branch_from_before_the_good_commit(rig):
     rig.git("merge", "-q", "--no-edit", "old")
     rig.benchmark({"add": 2e-3})
     culprit = rig.commit()
-    assert rig.run("bisect", good, "HEAD", code=0).stdout.split()[-1] == culprit
+    assert rig.run("bisect", good, "HEAD", "--filter=add", code=0).stdout.split()[-1] == culprit
