@@ -147,11 +147,11 @@ void restore_row(const json& object, std::span<Process> run) {
 void restore_run(const json& run, const std::string& source, std::vector<Process>& processes,
                  double& cells) {
   constexpr double most_cells = 5e6;
-  constexpr double most_processes = 1e4;
+  constexpr double process_limit = 1e4;
   const auto stated = run.at("processes").get<double>();
   const json::array_t& rows = stored_list(run, "rows");
   cells += stated * static_cast<double>(rows.size());
-  if (stated < 1 || stated + static_cast<double>(processes.size()) > most_processes ||
+  if (stated < 1 || stated + static_cast<double>(processes.size()) > process_limit ||
       cells > most_cells) {
     throw std::invalid_argument(
         "a run needs a process, and the limits are 10,000 processes and "
