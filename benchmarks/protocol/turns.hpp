@@ -27,7 +27,7 @@ inline constexpr std::size_t repetitions = 5;
 struct Request {
   enum class Kind : std::uint8_t {
     ready,   // it has started, and would set up its first row
-    sample,  // a harness row would take a sample; the detail is the seconds of its last one
+    sample,  // a harness row would take samples; the detail is the seconds of its last turn's
     run,     // a plain row would start a timed run
     done,    // `row` has ended; the detail says why it has no time, if it has none
     end,     // it would write its results and exit

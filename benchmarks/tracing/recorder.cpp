@@ -92,21 +92,23 @@ struct Recorder::State {
     }
   }
 
-  static GpuWork work_in(const Inbox& inbox) {
-    std::uint32_t first = 0;
-    for (const Span& span : inbox.spans) {
-      first = span.is_marker ? std::max(first, span.correlation + 1) : first;
-    }
-    GpuWork work{.lost = inbox.lost};
+  static std::vector<GpuWork> work_in(std::vector<Span> spans, std::size_t lost) {
+    std::ranges::sort(spans, {}, &Span::correlation);  // as they were launched
+    std::vector<GpuWork> parts(1);
     BusyTime busy;
-    for (const Span& span : inbox.spans) {
-      if (span.correlation >= first) {
-        ++work.count;
-        work.busy_ns += busy.add({.start_ns = span.start_ns, .end_ns = span.end_ns});
-        work.link_ns += span.is_link ? span.end_ns - span.start_ns : 0;
+    for (const Span& span : spans) {
+      if (span.is_marker) {
+        parts.emplace_back();
+        busy = {};
+        continue;
       }
+      GpuWork& work = parts.back();
+      ++work.count;
+      work.busy_ns += busy.add({.start_ns = span.start_ns, .end_ns = span.end_ns});
+      work.link_ns += span.is_link ? span.end_ns - span.start_ns : 0;
     }
-    return work;
+    parts.back().lost = lost;
+    return parts;
   }
 
   Inbox flush(bool keeps_activities = false) {
@@ -144,7 +146,10 @@ void Recorder::stop() { state_->session.reset(); }
 
 bool Recorder::is_recording() const { return state_->session.has_value(); }
 
-GpuWork Recorder::take_work() { return State::work_in(state_->flush()); }
+std::vector<GpuWork> Recorder::take_work() {
+  State::Inbox seen = state_->flush();
+  return State::work_in(std::move(seen.spans), seen.lost);
+}
 
 GpuWork Recorder::trace(const std::string& name, const std::function<void()>& work) {
   if (!state_->session) {
@@ -162,7 +167,7 @@ GpuWork Recorder::trace(const std::string& name, const std::function<void()>& wo
   }
   wait_for_devices();
   State::Inbox seen = state_->flush();
-  GpuWork done = State::work_in(seen);
+  GpuWork done = State::work_in(std::move(seen.spans), seen.lost).back();
   for (Activity& activity : seen.activities) {
     done.prefetches |= activity.kind == "call" && protocol::names_any(activity.name, {"Prefetch"});
     if (activity.kind == "kernel") {
@@ -179,16 +184,16 @@ GpuWork Recorder::trace(const std::string& name, const std::function<void()>& wo
   return done;
 }
 
-std::int64_t Recorder::peak_bytes() {
+HeldMemory Recorder::memory() {
   state_->flush();
   const std::lock_guard lock(state_->mutex);
-  return state_->memory.peak_bytes;
+  return state_->memory;
 }
 
-HeldMemory Recorder::take_memory() {
+void Recorder::forget_memory() {
   state_->flush();
   const std::lock_guard lock(state_->mutex);
-  return std::exchange(state_->memory, {});
+  state_->memory = {};
 }
 
 void Recorder::write(const std::filesystem::path& path) const {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "tracing/gpu_usage.hpp"
 
@@ -37,16 +38,17 @@ class Recorder {
   void stop();
   [[nodiscard]] bool is_recording() const;
 
-  // What came after the last kernel with `marker_kernel` in its name, or else since the last call.
-  // The device must be idle. Any call here slows the next launch, so it must not be the timed one.
-  GpuWork take_work();
+  // What came since the last call, in parts: each kernel with `marker_kernel` in its name begins a
+  // new one. The last part counts the lost records of all. The device must be idle.
+  // Any call here delays the next launch by about 0.4 ms, so that must not be a timed one.
+  std::vector<GpuWork> take_work();
 
   // Runs warmed work once and waits for the device, which does not count as the work's wait.
   GpuWork trace(const std::string& name, const std::function<void()>& work);
 
-  // Of what was allocated since the last `take_memory`.
-  [[nodiscard]] std::int64_t peak_bytes();
-  HeldMemory take_memory();
+  // Of what was allocated since the last `forget_memory`.
+  [[nodiscard]] HeldMemory memory();
+  void forget_memory();
 
   // Writes the traces, whole or not at all. Throws `std::runtime_error` if it cannot.
   void write(const std::filesystem::path& path) const;

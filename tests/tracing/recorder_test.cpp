@@ -92,24 +92,30 @@ TEST_F(RecorderTest, TurnsAnIncompleteTraceIntoAGap) {
   EXPECT_THAT(file, HasSubstr(R"("activities":{})"));
 }
 
-TEST_F(RecorderTest, TimesOnlyTheWorkOfTheRun) {
+TEST_F(RecorderTest, SplitsTheWorkAtEachMarker) {
   Recorder recorder;
   recorder.start();
   fake_cuda::launch("flush", 1, 32, 16, 50'000);
   fake_cuda::launch("_Z19gpugate_clock_probePf", 1, 1, 16);
   fake_cuda::launch("add", 1, 32, 16, 7000);
   std::jthread(fake_cuda::copy_in, 1, true).join();
-  EXPECT_THAT(recorder.take_work(), testing::FieldsAre(2, 8000, 1000, 0, false));
-  EXPECT_EQ(recorder.take_work().count, 0);
+  fake_cuda::launch("_Z19gpugate_clock_probePf", 1, 1, 16);
+  fake_cuda::launch("add", 1, 32, 16, 6000);
+  using testing::FieldsAre;
+  EXPECT_THAT(recorder.take_work(), testing::ElementsAre(FieldsAre(1, 50'000, 0, 0, false),
+                                                         FieldsAre(2, 8000, 1000, 0, false),
+                                                         FieldsAre(1, 6000, 0, 0, false)));
+  EXPECT_THAT(recorder.take_work(), testing::ElementsAre(FieldsAre(0, 0, 0, 0, false)));
 }
 
 TEST_F(RecorderTest, CountsTheMemorySinceTheLastLook) {
   Recorder recorder;
   recorder.start();
   fake_cuda::allocate(1000);
-  EXPECT_EQ(recorder.take_memory().bytes, 1000);
+  EXPECT_EQ(recorder.memory().bytes, 1000);
+  recorder.forget_memory();
   fake_cuda::allocate(30);
-  EXPECT_EQ(recorder.peak_bytes(), 30);
+  EXPECT_EQ(recorder.memory().peak_bytes, 30);
 }
 
 TEST(GpuUsage, CountsOverlapOnceAndForgetsWhatWasReleased) {

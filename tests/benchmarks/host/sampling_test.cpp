@@ -35,38 +35,46 @@ TEST(Sampling, TheElapsedTimeIsAPlainMean) {
 
 TEST(Sampling, ASeriesGoesOnAcrossSetUps) {
   Series series;
-  const auto in = [](double seconds) { return [=] { return Sample{Seconds{seconds}}; }; };
+  const auto in = [](double seconds) {
+    return [=] { return std::vector{Sample{Seconds{seconds}}}; };
+  };
   EXPECT_THAT(series.extend(in(1), Cache::cold, 1).repetition_times, testing::IsEmpty());
   EXPECT_TRUE(series.wants_more());
   EXPECT_EQ(series.extend(in(2), Cache::cold).repetition_times.back(), Seconds{2});
   EXPECT_FALSE(series.wants_more());
 }
 
-// The samples that each set-up gets, up to the third.
-std::vector<std::size_t> samples_of(double cost, double gpu_time, std::int64_t bytes = 0,
-                                    bool leaks = false) {
-  Placements placements;
-  std::vector<std::size_t> samples(3);
-  for (std::size_t& count : samples) {
-    placements.begin(leaks);
-    count =
-        placements.samples_in(Seconds{cost}, Seconds{gpu_time}, bytes) % Placements::all_samples;
-  }
-  return samples;
+TEST(Sampling, ATurnMayGiveSeveralSamples) {
+  Series series;
+  series.extend([] { return std::vector(10, Sample{Seconds{1}}); }, Cache::warm, 2);
+  EXPECT_EQ(series.taken().size(), 20);
 }
 
-TEST(Placements, MoveOnlyShortWorkAndOnlyAsFarAsItsSetUpIsCheap) {
+// The turns that each set-up gets, up to the fourth. Zero stands for all.
+std::vector<std::size_t> turns_of(double cost, std::int64_t bytes = 0,
+                                  const std::vector<std::int64_t>& held = {9, 9, 9, 9}) {
+  Placements placements;
+  std::vector<std::size_t> turns;
+  for (const std::int64_t held_bytes : held) {
+    placements.begin();
+    turns.push_back(placements.turns_in(Seconds{cost}, bytes) % Placements::all_turns);
+    placements.holds(held_bytes);
+  }
+  return turns;
+}
+
+TEST(Placements, MoveOnlySmallWorkAndOnlyAsFarAsItsSetUpIsCheap) {
   using testing::ElementsAre;
-  EXPECT_THAT(samples_of(1e-3, 150e-6), ElementsAre(2, 1, 1));
-  EXPECT_THAT(samples_of(20e-3, 5e-6), ElementsAre(2, 14, 14));
-  EXPECT_THAT(samples_of(0.2, 5e-6), ElementsAre(2, 0, 0));
-  EXPECT_THAT(samples_of(0.3, 5e-6), Each(0));
-  EXPECT_THAT(samples_of(1e-3, 300e-6), Each(0));
-  EXPECT_THAT(samples_of(1e-3, 5e-6, 300 << 20), Each(0));
+  EXPECT_THAT(turns_of(1e-3), Each(1));
+  EXPECT_THAT(turns_of(21e-3), ElementsAre(3, 6, 6, 6));
+  EXPECT_THAT(turns_of(0.2), ElementsAre(3, 0, 0, 0));
+  EXPECT_THAT(turns_of(0.3), Each(0));
+  EXPECT_THAT(turns_of(1e-3, 300 << 20), Each(0));
 }
 
 TEST(Placements, StopAtABenchmarkThatNeverFreesItsMemory) {
-  EXPECT_THAT(samples_of(1e-3, 5e-6, 0, true), testing::ElementsAre(2, 1, 0));
+  EXPECT_THAT(turns_of(1e-3, 0, {1, 2, 3, 4}), testing::ElementsAre(1, 1, 1, 0));
+  EXPECT_THAT(turns_of(1e-3, 0, {1, 2, 2, 2}), Each(1));
 }
 
 TEST(Sampling, SlowWorkGetsFewerSamples) {

@@ -24,7 +24,7 @@ std::size_t samples_given(SampleBudget& budget, const std::string& row, double n
 TEST(SampleBudget, GivesANoisyRowMoreSamplesThanAQuietOne) {
   SampleBudget budget(Seconds{100}, 10, 2);
   EXPECT_EQ(samples_given(budget, "quiet", 0.0001, Seconds{0.001}), 15);
-  EXPECT_EQ(samples_given(budget, "noisy", 0.05, Seconds{0.001}), 200);
+  EXPECT_EQ(samples_given(budget, "noisy", 0.05, Seconds{0.001}), 400);
 }
 
 TEST(SampleBudget, GivesASlowRowOneSampleForEachRepetitionWhateverTheTime) {

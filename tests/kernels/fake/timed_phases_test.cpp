@@ -27,7 +27,8 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
   harness::Sampler sampler(idle);
   sampler.warm_up(work, timing, 1);
   fake_runtime::take_calls();
-  timing.clock == Clock::host ? sampler.take(work, timing) : sampler.take_by_events(work, timing);
+  timing.clock == Clock::host ? sampler.take_on_host(work, timing)
+                              : sampler.take_by_events(work, timing);
   measurement_->calls_of_last_sample = fake_runtime::take_calls();
 }
 
@@ -103,9 +104,9 @@ TEST_F(TimedPhases, TheHostTimerStopsOnlyWhenTheQueuedWorkIsDone) {
   };
   gpugate::tracing::Recorder idle;
   gpugate::harness::Sampler sampler(idle);
-  EXPECT_GE(sampler.take(work, {.clock = gpugate::Clock::host}).time, pause);
+  EXPECT_GE(sampler.take_on_host(work, {.clock = gpugate::Clock::host}).time, pause);
   EXPECT_GE(sampler.take_by_events(work, {}).elapsed, pause);
-  EXPECT_THROW(sampler.take(work, {}), std::runtime_error);  // that recorder sees no work
+  EXPECT_THROW(sampler.take(work, {}, 1), std::runtime_error);  // that recorder sees no work
   const auto calls = fake_runtime::take_calls();
   EXPECT_THAT(std::vector(calls.end() - 6, calls.end()),
               ElementsAre("flush", "synchronize device", "probe", "synchronize", "launch",

@@ -34,13 +34,36 @@ unsigned random_below(unsigned limit) {
 // Large allocations take whole pages of 2 MiB, and small ones share a page in steps of 512 bytes.
 void move_later_allocations(Measurement& measurement) {
   using Buffer = cuda::DeviceBuffer<std::byte>;
+  const std::size_t large = (1 + random_below(64)) << 21;
+  const std::size_t small = (1 + random_below(2048)) << 9;
   measurement.spacer.reset();
+  measurement.spacer_bytes = 0;
   try {
-    measurement.spacer = std::make_shared<std::pair<Buffer, Buffer>>(
-        Buffer((1 + random_below(64)) << 21), Buffer((1 + random_below(2048)) << 9));
+    measurement.spacer = std::make_shared<std::pair<Buffer, Buffer>>(Buffer(large), Buffer(small));
+    measurement.spacer_bytes = static_cast<std::int64_t>(large + small);
   } catch (const cuda::OutOfMemory&) {
     measurement.placements.stay();
   }
+}
+
+bool is_short(const Measurement& measurement) {
+  return measurement.is_recorded && !measurement.host_bound &&
+         measurement.gpu_time < Seconds{200e-6};
+}
+
+// A turn costs half a millisecond, to switch contexts and to read the recorder. So short work takes
+// several samples in one, after a run that brings back the code and the address translations.
+std::vector<Sample> take_turn(const Measurement& measurement, Sampler& sampler, const Work& work,
+                              const Timing& timing) {
+  if (is_short(measurement)) {
+    sampler.warm_up(work, timing, 1);
+    return sampler.take(work, timing, 2 * repetitions);
+  }
+  if (measurement.is_recorded) {
+    return sampler.take(work, timing, 1);
+  }
+  return {timing.clock == Clock::host ? sampler.take_on_host(work, timing)
+                                      : sampler.take_by_events(work, timing)};
 }
 
 // Chooses the row's clock from one traced run. The run before it loads code and starts libraries.
@@ -49,7 +72,7 @@ void get_to_know(Measurement& measurement, Sampler& sampler, const Work& work,
   sampler.prepare(timing);
   recorder().take_work();
   sampler.warm_up(work, {.stream = timing.stream}, 1);
-  const tracing::GpuWork first_run = recorder().take_work();
+  const tracing::GpuWork first_run = recorder().take_work().back();
   sampler.prepare(timing);
   const tracing::GpuWork traced =
       recorder().trace(measurement.name, [&] { work(sampler.stream(timing)); });
@@ -64,7 +87,7 @@ void get_to_know(Measurement& measurement, Sampler& sampler, const Work& work,
   }
   measurement.host_bound =
       timing.host_bound || timing.clock == Clock::host || 10 * traced.link_ns > traced.busy_ns;
-  if (timing.set_up_once || measurement.batch > 0 || measurement.host_bound || !is_recorded) {
+  if (timing.set_up_once || measurement.batch > 0 || !is_short(measurement)) {
     measurement.placements.stay();
   }
 }
@@ -78,11 +101,13 @@ void begin_set_up(Measurement& measurement) {
   try {
     recorder().start();
     sampler_of_current_device();
-    measurement.placements.begin(recorder().take_memory().bytes > 0);
+    measurement.placements.begin();
+    if (measurement.placements.is_first()) {
+      recorder().forget_memory();
+    }
     // Processes that run one after the other would all get the same pages, lucky or not.
     if (!measurement.placements.is_first() || !samples_in_turns()) {
       move_later_allocations(measurement);
-      recorder().take_memory();
     }
   } catch (const cuda::Error&) {  // the function will meet it too, and report it
     measurement.placements.stay();
@@ -121,19 +146,16 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
     sampler.warm_up(work, timing, 1 + random_below(16));
   }
   if (is_first && recorder().is_recording()) {
-    measurement.peak_device_bytes = recorder().peak_bytes();
+    measurement.peak_device_bytes = recorder().memory().peak_bytes - measurement.spacer_bytes;
   }
   if (!measurement.is_recorded) {
     recorder().stop();  // it would add its own time
   }
   const auto bytes = static_cast<std::int64_t>(measurement.peak_device_bytes.value_or(0));
-  const auto take = [&] {
-    return timing.clock == Clock::host || measurement.is_recorded
-               ? sampler.take(work, timing)
-               : sampler.take_by_events(work, timing);
-  };
-  measurement.samples = measurement.series.extend(
-      take, timing.cache, measurement.placements.samples_in(set_up, measurement.gpu_time, bytes));
+  measurement.samples =
+      measurement.series.extend([&] { return take_turn(measurement, sampler, work, timing); },
+                                timing.cache, measurement.placements.turns_in(set_up, bytes));
+  measurement.placements.holds(recorder().memory().bytes - measurement.spacer_bytes);
   measurement.set_up_began = Stopwatch::now();
   if (!measurement.series.wants_more()) {
     measurement.other_processes = std::max(Nvml::card().processes() - 1 - sibling_processes(), 0);

@@ -30,13 +30,12 @@ Sampler::Sampler(tracing::Recorder& recorder)
       hertz_(1) {}
 
 void Sampler::warm_up(const Work& work, const Timing& timing, unsigned runs) const {
-  for (unsigned run = 0; run < runs; ++run) {
+  for (; runs > 0; --runs) {
     if (timing.prepare) {
       timing.prepare(stream(timing));
       await_device();
     }
-    work(stream(timing));
-    await_device();
+    run(work, timing);
   }
 }
 
@@ -54,23 +53,41 @@ void Sampler::prepare(const Timing& timing) {
   await_device();
 }
 
-Sample Sampler::take(const Work& work, const Timing& timing) {
-  prepare(timing);
-  const bool throttled = timing.clock == Clock::device && is_throttled(timing);
-  const Seconds elapsed = time_on_host([&] {
+Seconds Sampler::run(const Work& work, const Timing& timing) const {
+  return time_on_host([&] {
     work(stream(timing));
     await_device();
   });
-  if (timing.clock == Clock::host) {
-    return {elapsed};
+}
+
+Sample Sampler::take_on_host(const Work& work, const Timing& timing) {
+  prepare(timing);
+  return {run(work, timing)};
+}
+
+// The clock probe is the recorder's marker, so one lies on either side of each preparation.
+std::vector<Sample> Sampler::take(const Work& work, const Timing& timing, std::size_t count) {
+  std::vector<Sample> samples(count);
+  for (Sample& sample : samples) {
+    if (&sample != samples.data()) {
+      launch_probe();
+    }
+    prepare(timing);
+    sample.throttled = is_throttled(timing);
+    sample.elapsed = run(work, timing);
   }
-  const tracing::GpuWork seen = recorder_->take_work();
-  if (seen.lost > 0) {
-    throw std::runtime_error("CUPTI lost " + std::to_string(seen.lost) +
+  const std::vector<tracing::GpuWork> parts = recorder_->take_work();
+  if (parts.back().lost > 0) {
+    throw std::runtime_error("CUPTI lost " + std::to_string(parts.back().lost) +
                              " records of a timed run: time fewer launches, or use the host clock");
   }
-  require_gpu_work(seen);
-  return {std::chrono::nanoseconds(std::max<std::int64_t>(seen.busy_ns, 1)), throttled, elapsed};
+  for (std::size_t back = 0; back < count; ++back) {
+    const auto seen = parts.size() < 2 * count ? tracing::GpuWork{} : *(parts.rbegin() + 2 * back);
+    require_gpu_work(seen);
+    samples.at(count - 1 - back).time =
+        std::chrono::nanoseconds(std::max<std::int64_t>(seen.busy_ns, 1));
+  }
+  return samples;
 }
 
 Sample Sampler::take_by_events(const Work& work, const Timing& timing) {
@@ -89,8 +106,12 @@ Sample Sampler::take_by_events(const Work& work, const Timing& timing) {
           is_throttled(timing), elapsed};
 }
 
-double Sampler::clock_hertz() {
+void Sampler::launch_probe() {
   launch_clock_probe(static_cast<float*>(cuda::device_address(hertz_.data())), stream());
+}
+
+double Sampler::clock_hertz() {
+  launch_probe();
   stream_.synchronize();
   return *hertz_.data();
 }

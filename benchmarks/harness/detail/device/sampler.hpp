@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "detail/host/sampling.hpp"
 #include "gpugate/cuda/buffer.hpp"
@@ -31,8 +32,9 @@ class Sampler {
   // Brings the device to the state that a sample starts from, and waits for that.
   void prepare(const Timing& timing);
 
-  // On the device's clock, it throws `std::runtime_error` where the recorder lost work or saw none.
-  Sample take(const Work& work, const Timing& timing);
+  // Throws `std::runtime_error` where the recorder lost work, or saw none in a run.
+  std::vector<Sample> take(const Work& work, const Timing& timing, std::size_t count);
+  Sample take_on_host(const Work& work, const Timing& timing);
   // For work that the recorder cannot time.
   Sample take_by_events(const Work& work, const Timing& timing);
 
@@ -40,6 +42,8 @@ class Sampler {
   void let_clock_recover();
 
  private:
+  Seconds run(const Work& work, const Timing& timing) const;
+  void launch_probe();
   double clock_hertz();
   bool is_throttled(const Timing& timing);
 

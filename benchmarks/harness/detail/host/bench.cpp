@@ -94,7 +94,7 @@ void Bench::measure_cpu(const std::function<void()>& work) {
   }
   // Each process chooses its own `runs`, so only the time of one compares with a partner's.
   measurement_->samples = measurement_->series.extend(
-      [&] { return harness::Sample{time_batch(runs) / runs}; }, Cache::warm);
+      [&] { return std::vector{harness::Sample{time_batch(runs) / runs}}; }, Cache::warm);
 }
 
 void Bench::check(bool right, std::string_view what_is_wrong) {

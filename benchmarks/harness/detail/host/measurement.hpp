@@ -42,6 +42,7 @@ struct Measurement {
   Placements placements;
   std::chrono::steady_clock::time_point set_up_began = std::chrono::steady_clock::now();
   std::shared_ptr<void> spacer;  // device memory in front of the function's own
+  std::int64_t spacer_bytes = 0;
 };
 
 class Skip : public std::runtime_error {

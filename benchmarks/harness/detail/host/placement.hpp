@@ -9,30 +9,30 @@
 
 namespace gpugate::harness {
 
-// A short kernel's time depends by about 1% on which physical pages its buffers got, and no number
-// of samples averages that out. So its benchmark is set up again and again, each time elsewhere.
-// This decides how often.
+// A short kernel's time depends by about 0.1 µs on which physical pages its buffers got, and no
+// number of samples averages that out. So its benchmark is set up again and again, each time
+// elsewhere. This decides how often.
 class Placements {
  public:
-  static constexpr std::size_t all_samples = SIZE_MAX;
+  static constexpr std::size_t all_turns = SIZE_MAX;
 
-  // `leaked` where the last set-up left device memory behind.
-  void begin(bool leaked) {
-    stays_ |= leaked && count_ > 1;  // the first may have started a library
-    ++count_;
+  void begin() { ++count_; }
+
+  // The turns to take in a set-up that has cost `cost`, with the check and release of the last.
+  std::size_t turns_in(Seconds cost, std::int64_t peak_bytes) {
+    constexpr std::int64_t most_bytes = 256 << 20;  // more lie on enough pages as they are
+    constexpr Seconds cost_for_a_turn{4e-3};
+    // The first set-up also loads code, so it is no guide to the next unless it is very slow.
+    const Seconds most_cost{is_first() ? 0.25 : 0.05};
+    stays_ |= cost > most_cost || peak_bytes > most_bytes;
+    const auto turns = 1 + static_cast<std::size_t>(cost / cost_for_a_turn);
+    return stays_ ? all_turns : is_first() ? std::min<std::size_t>(turns, 3) : turns;
   }
 
-  // The samples to take in a set-up that has cost `cost`, with the check and release of the last.
-  std::size_t samples_in(Seconds cost, Seconds gpu_time, std::int64_t bytes) {
-    constexpr Seconds longest_work{200e-6};
-    constexpr std::int64_t most_bytes = 256 << 20;  // more lie on enough pages as they are
-    constexpr Seconds cost_for_a_sample{1.5e-3};
-    // The first set-up also loads code, so it is no guide to the next unless it is very slow.
-    const Seconds most_cost = is_first() ? Seconds{0.25} : 20 * cost_for_a_sample;
-    stays_ |= cost > most_cost || (is_first() && (gpu_time > longest_work || bytes > most_bytes));
-    return stays_       ? all_samples
-           : is_first() ? 2
-                        : 1 + static_cast<std::size_t>(cost / cost_for_a_sample);
+  // Takes the device memory that the row holds in this set-up, which must not grow with each.
+  void holds(std::int64_t bytes) {
+    stays_ |= count_ > 2 && bytes > held_bytes_;  // a framework may keep the last one's result
+    held_bytes_ = bytes;
   }
 
   void stay() { stays_ = true; }
@@ -41,6 +41,7 @@ class Placements {
 
  private:
   int count_ = 0;
+  std::int64_t held_bytes_ = 0;
   bool stays_ = false;
 };
 

@@ -27,30 +27,32 @@ Samples reduce_to_repetitions(const std::vector<Sample>& taken) {
   return samples;
 }
 
-bool Series::ask_for_more() {
-  return samples_in_turns() ? await_sample(taken_.empty() ? Seconds{} : taken_.back().time)
-                            : taken_.size() < wanted_alone_;
+bool Series::ask_for_more(std::span<const Sample> last_turn) {
+  return samples_in_turns() ? await_sample(last_turn) : taken_.size() < wanted_alone_;
 }
 
-Samples Series::extend(const std::function<Sample()>& take, Cache cache, std::size_t most) {
+Samples Series::extend(const Turn& take, Cache cache, std::size_t most_turns) {
   if (taken_.empty()) {
-    Seconds cost = time_on_host(take);
+    std::size_t count = 0;
+    Seconds cost = time_on_host([&] { count = take().size(); });
+    cost /= static_cast<double>(count);
     // A first run can cost far more than the rest. Slow work is not worth timing again for that.
-    if (cost < Seconds{0.002}) {
+    if (count == 1 && cost < Seconds{0.002}) {
       cost = std::min(time_on_host(take), time_on_host(take));
     }
     wanted_alone_ = static_cast<std::size_t>(samples_per_repetition(cost)) * repetitions;
     // The other side has had the caches meanwhile. Filling them again is lost in longer work.
     constexpr Seconds longest_rewarmed{0.1};
-    rewarms_ = samples_in_turns() && cache == Cache::warm && cost < longest_rewarmed;
-    wants_more_ = ask_for_more();
+    rewarms_ = samples_in_turns() && cache == Cache::warm && count == 1 && cost < longest_rewarmed;
+    wants_more_ = ask_for_more({});
   }
-  for (; wants_more_ && most > 0; --most) {
+  for (; wants_more_ && most_turns > 0; --most_turns) {
     if (rewarms_) {
       take();
     }
-    taken_.push_back(take());
-    wants_more_ = ask_for_more();
+    const std::vector<Sample> turn = take();
+    taken_.insert(taken_.end(), turn.begin(), turn.end());
+    wants_more_ = ask_for_more(turn);
   }
   return wants_more_ ? Samples{} : reduce_to_repetitions(taken_);
 }

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "gpugate/harness/bench.hpp"
@@ -38,15 +39,18 @@ Samples reduce_to_repetitions(const std::vector<Sample>& taken);
 // The samples of one row, which may come from several set-ups.
 class Series {
  public:
-  // Takes up to `most` more: alone, or in turns where the gate asks. The first call warms up.
-  // Returns the whole row once it has enough, and before that no repetitions.
-  Samples extend(const std::function<Sample()>& take, Cache cache, std::size_t most = SIZE_MAX);
+  // Takes one sample, or several after an untimed run.
+  using Turn = std::function<std::vector<Sample>()>;
+
+  // Takes up to `most_turns` more: alone, or where the gate deals them out. The first call warms
+  // up. Returns the whole row once it has enough, and before that no repetitions.
+  Samples extend(const Turn& take, Cache cache, std::size_t most_turns = SIZE_MAX);
 
   [[nodiscard]] const std::vector<Sample>& taken() const { return taken_; }
   [[nodiscard]] bool wants_more() const { return wants_more_; }
 
  private:
-  bool ask_for_more();
+  bool ask_for_more(std::span<const Sample> last_turn);
 
   std::vector<Sample> taken_;
   std::size_t wanted_alone_ = 0;

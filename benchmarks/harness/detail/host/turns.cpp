@@ -80,10 +80,12 @@ int sibling_processes() { return turn_state().processes - 1; }
 
 bool samples_in_turns() { return turn_state().in_rows; }
 
-bool await_sample(Seconds last_sample) {
+bool await_sample(std::span<const Sample> last_turn) {
   std::ostringstream seconds;
   seconds.imbue(std::locale::classic());
-  seconds << std::setprecision(9) << last_sample.count();
+  for (const Sample& sample : last_turn) {
+    seconds << std::setprecision(9) << sample.time.count() << ' ';
+  }
   return ask({.kind = Kind::sample, .detail = seconds.str()}) > 0;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "detail/host/sampling.hpp"
@@ -19,8 +20,8 @@ int sibling_processes();
 // Whether a row is running whose samples the gate deals out.
 bool samples_in_turns();
 
-// Gives up the turn, and waits for that of the next sample. False where the row has enough.
-bool await_sample(Seconds last_sample);
+// Gives up the turn, and waits for that of the next samples. False where the row has enough.
+bool await_sample(std::span<const Sample> last_turn);
 
 // Joins, unless that is done. Returns whether the rows that follow take turns.
 bool begin_rows();

@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <chrono>
 #include <ranges>
+#include <set>
 #include <utility>
 
 #include "support/text.hpp"
@@ -58,6 +59,13 @@ void end_row(PairMember& member, std::vector<double> samples, PairEnding& ending
   left.erase(row);
 }
 
+void add_samples(const std::string& reported, std::vector<double>& samples) {
+  constexpr double shortest_seconds = 1e-9;  // a time of 0 has no logarithm
+  for (const std::string& word : split_at(' ', reported)) {
+    samples.push_back(std::max(shortest_seconds, parse_number(word).value_or(0)));
+  }
+}
+
 // `members` set up in their order. Returns early where one is gone.
 void run_row(const Members& members, int processes, SampleBudget& budget, std::mt19937& random,
              PairEnding& ending) {
@@ -79,20 +87,29 @@ void run_row(const Members& members, int processes, SampleBudget& budget, std::m
   const auto started = std::chrono::steady_clock::now();
   Members order = members;
   for (bool enough = false; std::ranges::any_of(members, is_timing);) {
-    enough = enough || budget.has_enough(name, samples[0], samples[1],
-                                         std::chrono::steady_clock::now() - started);
+    // A turn may give several samples, and one side more than the other. That one then waits.
+    std::set<std::size_t> counts;
+    for (const PairMember* member : members) {
+      if (waits_for(member, Kind::sample)) {
+        counts.insert(samples_of(member).size());
+      }
+    }
+    enough = enough ||
+             (counts.size() < 2 && budget.has_enough(name, samples[0], samples[1],
+                                                     std::chrono::steady_clock::now() - started));
     std::ranges::shuffle(order, random);
     for (PairMember* member : order | std::views::filter(is_timing)) {
       const bool samples_now = waits_for(member, Kind::sample) &&
                                (!enough || samples_of(member).size() < protocol::repetitions);
+      if (samples_now && samples_of(member).size() > *counts.begin()) {
+        continue;
+      }
       member->process->give_turn(samples_now || waits_for(member, Kind::run) ? processes : 0);
       if (waits_for(member, Kind::gone)) {
         return;
       }
       if (samples_now && waits_for(member, Kind::sample)) {
-        constexpr double shortest_seconds = 1e-9;  // a time of 0 has no logarithm
-        samples_of(member).push_back(std::max(
-            shortest_seconds, parse_number(member->process->request().detail).value_or(0)));
+        add_samples(member->process->request().detail, samples_of(member));
       }
     }
   }

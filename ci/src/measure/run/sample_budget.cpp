@@ -12,7 +12,7 @@ namespace gpugate::measure {
 namespace {
 
 constexpr std::size_t samples_that_show_noise = 15;
-constexpr std::size_t most_samples = 200;
+constexpr std::size_t most_samples = 400;
 constexpr Seconds least_for_a_row{0.03};  // what two processes take when they run alone
 
 // How many samples it takes to know a pair's ratio well enough. However many each has, pairs differ
