@@ -37,7 +37,8 @@ struct Request {
   double bytes;
   double flops;
   double items;
-  int batch;  // the launches in the graph that the work replays, if it does
+  double loading_seconds;  // of the set-up, which a later one will not take again
+  int batch;               // the launches in the graph that the work replays, if it does
   bool on_cpu;
   bool warm;
   bool host_clock;
@@ -184,6 +185,7 @@ void gpugate_measure(const Listener* listener, const Request* request) {
       harness::begin_set_up(alone);
     }
     measurement.batch = request->batch;
+    measurement.loading = harness::Seconds{request->loading_seconds};
     harness::run_once(measurement, 0, measure);
     report(measurement, *listener);
   });

@@ -111,9 +111,10 @@ struct Recorder::State {
     return parts;
   }
 
-  Inbox flush(bool keeps_activities = false) {
+  // `flush_all` also gives what is incomplete, but delays the next launch by half a millisecond.
+  Inbox take(void (&flush)(), bool keeps_activities = false) {
     if (session) {
-      Session::flush_all();
+      flush();
     }
     const std::lock_guard lock(mutex);
     return std::exchange(inbox, {keeps_activities});
@@ -147,7 +148,7 @@ void Recorder::stop() { state_->session.reset(); }
 bool Recorder::is_recording() const { return state_->session.has_value(); }
 
 std::vector<GpuWork> Recorder::take_work() {
-  State::Inbox seen = state_->flush();
+  State::Inbox seen = state_->take(Session::flush_finished);
   return State::work_in(std::move(seen.spans), seen.lost);
 }
 
@@ -157,7 +158,7 @@ GpuWork Recorder::trace(const std::string& name, const std::function<void()>& wo
     return {};
   }
   wait_for_devices();
-  state_->flush(true);
+  state_->take(Session::flush_finished, true);
   {
     const struct Calls {
       Calls() { Session::trace_calls(true); }
@@ -166,7 +167,7 @@ GpuWork Recorder::trace(const std::string& name, const std::function<void()>& wo
     work();
   }
   wait_for_devices();
-  State::Inbox seen = state_->flush();
+  State::Inbox seen = state_->take(Session::flush_all);
   GpuWork done = State::work_in(std::move(seen.spans), seen.lost).back();
   for (Activity& activity : seen.activities) {
     done.prefetches |= activity.kind == "call" && protocol::names_any(activity.name, {"Prefetch"});
@@ -184,14 +185,13 @@ GpuWork Recorder::trace(const std::string& name, const std::function<void()>& wo
   return done;
 }
 
-HeldMemory Recorder::memory() {
-  state_->flush();
+HeldMemory Recorder::memory() const {
   const std::lock_guard lock(state_->mutex);
   return state_->memory;
 }
 
 void Recorder::forget_memory() {
-  state_->flush();
+  state_->take(Session::flush_all);
   const std::lock_guard lock(state_->mutex);
   state_->memory = {};
 }

@@ -40,14 +40,13 @@ class Recorder {
 
   // What came since the last call, in parts: each kernel with `marker_kernel` in its name begins a
   // new one. The last part counts the lost records of all. The device must be idle.
-  // Any call here delays the next launch by about 0.4 ms, so that must not be a timed one.
   std::vector<GpuWork> take_work();
 
   // Runs warmed work once and waits for the device, which does not count as the work's wait.
   GpuWork trace(const std::string& name, const std::function<void()>& work);
 
-  // Of what was allocated since the last `forget_memory`.
-  [[nodiscard]] HeldMemory memory();
+  // Of what was allocated between the last `forget_memory` and the last work that was taken.
+  [[nodiscard]] HeldMemory memory() const;
   void forget_memory();
 
   // Writes the traces, whole or not at all. Throws `std::runtime_error` if it cannot.

@@ -112,9 +112,11 @@ TEST_F(RecorderTest, CountsTheMemorySinceTheLastLook) {
   Recorder recorder;
   recorder.start();
   fake_cuda::allocate(1000);
+  recorder.take_work();
   EXPECT_EQ(recorder.memory().bytes, 1000);
   recorder.forget_memory();
   fake_cuda::allocate(30);
+  recorder.take_work();
   EXPECT_EQ(recorder.memory().peak_bytes, 30);
 }
 

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import time
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -69,11 +70,13 @@ class Bench:
             "host_bound": host_bound,
             "set_up_once": set_up_once,
         }
+        began = time.perf_counter()
         self._warm_up(lambda: work(*arguments), prepare)
         result: Result = self._sample(
             lambda: self._run(work, *arguments),
             prepare,
             stream=frameworks.current_stream() if stream is None else stream,
+            loading_seconds=time.perf_counter() - began,
             **fields,
         )
         return result

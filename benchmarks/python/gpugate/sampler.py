@@ -26,6 +26,7 @@ class _Request(ctypes.Structure):
         ("bytes", c_double),
         ("flops", c_double),
         ("items", c_double),
+        ("loading_seconds", c_double),
         ("batch", c_int),
         ("on_cpu", c_bool),
         ("warm", c_bool),

@@ -26,6 +26,7 @@ void add_mode_row(const MemoryMode& mode, std::optional<Phase> phase) {
 }
 
 const bool mode_rows = [] {
+  recycles_host_arrays = true;
   for (const MemoryMode& mode : memory_modes) {
     for (const Phase phase : mode.phases) {
       add_mode_row(mode, phase);

@@ -52,7 +52,7 @@ class CopiedJob final : public Job {
   Operation operation_;
   std::size_t size_;
   Buffers<gpugate::cuda::DeviceMemory> device_;
-  Buffers<HostMemory> host_;
+  Buffers<Recycled<HostMemory>> host_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "gpugate/cuda/buffer.hpp"
+#include "vector_add/modes/recycled.hpp"
 
 namespace vector_add {
 

@@ -22,7 +22,7 @@ class MappedJob final : public Job {
  private:
   Operation operation_;
   std::size_t size_;
-  Buffers<gpugate::cuda::PinnedMemory> host_;
+  Buffers<Recycled<gpugate::cuda::PinnedMemory>> host_;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ class PipelinedJob final : public Job {
   }
 
   Operation operation_;
-  Buffers<gpugate::cuda::PinnedMemory> host_;
+  Buffers<Recycled<gpugate::cuda::PinnedMemory>> host_;
   std::size_t chunk_bytes_;
   std::array<Slot, 4> slots_;
   Buffers<gpugate::cuda::DeviceMemory> device_;

@@ -71,7 +71,7 @@ class StagedJob final : public Job {
 
   Operation operation_;
   int card_;
-  Buffers<gpugate::cuda::PageableMemory> host_;
+  Buffers<Recycled<gpugate::cuda::PageableMemory>> host_;
   std::vector<gpugate::cuda::Stream> streams_;
   gpugate::cuda::PinnedBuffer<std::byte> pinned_;
   gpugate::cuda::DeviceBuffer<std::byte> device_;

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "detail/device/card_context.hpp"
 #include "detail/host/measurement.hpp"
 #include "gpu_test.hpp"
@@ -95,6 +97,38 @@ TEST_F(Measure, WorkThatWaitsOnAStreamOfItsOwnNeedsNoOption) {
   EXPECT_EQ(measurement.tags.at("gpugate_clock"), "cupti");
   EXPECT_GT(measurement.samples.value_or(Samples{}).mean_elapsed, time_of_one_run(measurement, 0));
   EXPECT_GT(set_ups, 1);
+}
+
+TEST_F(Measure, EachSetUpOfShortWorkFindsTheLastOnesMemoryTaken) {
+  std::vector<const char*> places;
+  const Measurement measurement = run_function("moves", 0, [&](Bench& bench) {
+    const cuda::DeviceBuffer<char> buffer(4 << 20);
+    places.push_back(buffer.data());
+    bench.measure([&](cudaStream_t stream) {
+      cuda::check(cudaMemsetAsync(buffer.data(), 7, buffer.bytes(), stream));
+    });
+    bench.check(true);
+  });
+  EXPECT_EQ(measurement.buffer_sizes, std::vector<std::size_t>{4 << 20});
+  EXPECT_GT(places.size(), 1);
+  EXPECT_EQ(std::set(places.begin(), places.end()).size(), places.size());
+}
+
+TEST_F(Measure, EachSampleOfATurnLeavesItsPreparationOut) {
+  const Measurement measurement = run_function("prepared", 0, [](Bench& bench) {
+    const cuda::DeviceBuffer<char> buffer(1 << 30);
+    const auto fill = [&](std::size_t bytes) {
+      return [&, bytes](cudaStream_t stream) {
+        cuda::check(cudaMemsetAsync(buffer.data(), 7, bytes, stream));
+      };
+    };
+    bench.measure(fill(1), {.prepare = fill(buffer.bytes())});
+    bench.check(true);
+  });
+  EXPECT_GE(measurement.series.taken().size(), 10);
+  // No memory fills a gibibyte as quickly.
+  EXPECT_THAT(measurement.series.taken(),
+              testing::Each(testing::Field(&Sample::time, testing::Lt(Seconds{100e-6}))));
 }
 
 TEST_F(Measure, ARunWithNoGpuWorkIsAnError) {

@@ -52,10 +52,10 @@ TEST(Sampling, ATurnMayGiveSeveralSamples) {
 
 // The turns that each set-up gets, up to the fourth. Zero stands for all.
 std::vector<std::size_t> turns_of(double cost, std::int64_t bytes = 0,
-                                  const std::vector<std::int64_t>& held = {9, 9, 9, 9}) {
+                                  const std::vector<std::size_t>& held = {9, 9, 9, 9}) {
   Placements placements;
   std::vector<std::size_t> turns;
-  for (const std::int64_t held_bytes : held) {
+  for (const std::size_t held_bytes : held) {
     placements.begin();
     turns.push_back(placements.turns_in(Seconds{cost}, bytes) % Placements::all_turns);
     placements.holds(held_bytes);
@@ -66,8 +66,8 @@ std::vector<std::size_t> turns_of(double cost, std::int64_t bytes = 0,
 TEST(Placements, MoveOnlySmallWorkAndOnlyAsFarAsItsSetUpIsCheap) {
   using testing::ElementsAre;
   EXPECT_THAT(turns_of(1e-3), Each(1));
-  EXPECT_THAT(turns_of(21e-3), ElementsAre(3, 6, 6, 6));
-  EXPECT_THAT(turns_of(0.2), ElementsAre(3, 0, 0, 0));
+  EXPECT_THAT(turns_of(21e-3), ElementsAre(2, 2, 3, 3));
+  EXPECT_THAT(turns_of(0.199), ElementsAre(2, 2, 25, 25));
   EXPECT_THAT(turns_of(0.3), Each(0));
   EXPECT_THAT(turns_of(1e-3, 300 << 20), Each(0));
 }

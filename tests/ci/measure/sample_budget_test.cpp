@@ -10,13 +10,13 @@ namespace {
 
 // How many samples a row gets, where each costs `cost` and the head takes `ratio` times as long.
 std::size_t samples_given(SampleBudget& budget, const std::string& row, double noise, Seconds cost,
-                          double ratio = 1) {
+                          double ratio = 1, double seconds = 1) {
   std::mt19937 random(1);
   std::vector<double> base;
   std::vector<double> head;
   while (!budget.has_enough(row, base, head, cost * base.size())) {
-    base.push_back(1);
-    head.push_back(ratio * std::lognormal_distribution(0.0, noise)(random));
+    base.push_back(seconds);
+    head.push_back(seconds * ratio * std::lognormal_distribution(0.0, noise)(random));
   }
   return base.size();
 }
@@ -30,6 +30,12 @@ TEST(SampleBudget, GivesANoisyRowMoreSamplesThanAQuietOne) {
 TEST(SampleBudget, GivesASlowRowOneSampleForEachRepetitionWhateverTheTime) {
   SampleBudget budget(Seconds{-1}, 10, 2);
   EXPECT_EQ(samples_given(budget, "slow", 0.05, Seconds{1}), 5);
+}
+
+TEST(SampleBudget, KeepsTimeForShortWorkWhenOthersHaveSpentIt) {
+  SampleBudget budget(Seconds{-1}, 10, 2);
+  EXPECT_EQ(samples_given(budget, "long", 0.05, Seconds{0.0011}, 1, 70e-6), 30);
+  EXPECT_EQ(samples_given(budget, "short", 0.05, Seconds{0.0011}, 1, 30e-6), 75);
 }
 
 TEST(SampleBudget, IsNotSwayedByTheRatioItself) {

@@ -1,11 +1,13 @@
 
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "detail/device/card_context.hpp"
 #include "detail/device/evidence.hpp"
 #include "detail/device/nvml.hpp"
 #include "detail/device/sampler.hpp"
+#include "detail/device/spacers.hpp"
 #include "detail/host/measurement.hpp"
 #include "detail/host/turns.hpp"
 #include "gpugate/cuda/device.hpp"
@@ -31,19 +33,11 @@ unsigned random_below(unsigned limit) {
   return random() % limit;
 }
 
-// Large allocations take whole pages of 2 MiB, and small ones share a page in steps of 512 bytes.
-void move_later_allocations(Measurement& measurement) {
-  using Buffer = cuda::DeviceBuffer<std::byte>;
-  const std::size_t large = (1 + random_below(64)) << 21;
-  const std::size_t small = (1 + random_below(2048)) << 9;
-  measurement.spacer.reset();
-  measurement.spacer_bytes = 0;
-  try {
-    measurement.spacer = std::make_shared<std::pair<Buffer, Buffer>>(Buffer(large), Buffer(small));
-    measurement.spacer_bytes = static_cast<std::int64_t>(large + small);
-  } catch (const cuda::OutOfMemory&) {
-    measurement.placements.stay();
+Spacers& spacers_of(Measurement& measurement) {
+  if (!measurement.spacers) {
+    measurement.spacers = std::make_shared<Spacers>();
   }
+  return *measurement.spacers;
 }
 
 bool is_short(const Measurement& measurement) {
@@ -102,14 +96,18 @@ void begin_set_up(Measurement& measurement) {
     recorder().start();
     sampler_of_current_device();
     measurement.placements.begin();
-    if (measurement.placements.is_first()) {
-      recorder().forget_memory();
+    if (!measurement.placements.is_first()) {
+      spacers_of(measurement).add(measurement.buffer_sizes);
+      return;
     }
-    // Processes that run one after the other would all get the same pages, lucky or not.
-    if (!measurement.placements.is_first() || !samples_in_turns()) {
-      move_later_allocations(measurement);
+    // Processes that run one after the other would all get the same pages, lucky or not. Large
+    // allocations take whole pages of 2 MiB, and small ones share a page in steps of 512 bytes.
+    if (!samples_in_turns()) {
+      spacers_of(measurement).add({(1 + random_below(64)) << 21, (1 + random_below(2048)) << 9});
     }
-  } catch (const cuda::Error&) {  // the function will meet it too, and report it
+    recorder().forget_memory();
+  } catch (const cuda::Error&) {  // if it lasts, the function will meet it too, and report it
+    measurement.spacers.reset();
     measurement.placements.stay();
   }
   if (measurement.placements.is_first()) {
@@ -123,7 +121,7 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
   using namespace harness;
   Measurement& measurement = *measurement_;
   require_unmeasured(measurement);
-  const Seconds set_up = Stopwatch::now() - measurement.set_up_began;
+  const Seconds set_up = Stopwatch::now() - measurement.set_up_began - measurement.loading;
   Sampler& sampler = sampler_of_current_device();
   const bool is_first = measurement.placements.is_first();
   measurement.cold = timing.cache == Cache::cold;
@@ -146,7 +144,7 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
     sampler.warm_up(work, timing, 1 + random_below(16));
   }
   if (is_first && recorder().is_recording()) {
-    measurement.peak_device_bytes = recorder().memory().peak_bytes - measurement.spacer_bytes;
+    measurement.peak_device_bytes = recorder().memory().peak_bytes;
   }
   if (!measurement.is_recorded) {
     recorder().stop();  // it would add its own time
@@ -155,7 +153,9 @@ void Bench::measure(const std::function<void(cudaStream_t)>& work, const Timing&
   measurement.samples =
       measurement.series.extend([&] { return take_turn(measurement, sampler, work, timing); },
                                 timing.cache, measurement.placements.turns_in(set_up, bytes));
-  measurement.placements.holds(recorder().memory().bytes - measurement.spacer_bytes);
+  measurement.buffer_sizes = spacers_of(measurement).others_among(recorder().memory().allocations);
+  measurement.placements.holds(
+      std::reduce(measurement.buffer_sizes.begin(), measurement.buffer_sizes.end()));
   measurement.set_up_began = Stopwatch::now();
   if (!measurement.series.wants_more()) {
     measurement.other_processes = std::max(Nvml::card().processes() - 1 - sibling_processes(), 0);

@@ -48,7 +48,7 @@ Measurement run_function(const std::string& name, std::size_t size, const BenchF
         " (in a later run of its function; if that can run only once, measure with {.set_up_once = "
         "true})";
   }
-  measurement.spacer.reset();
+  measurement.spacers.reset();
   return measurement;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "detail/host/placement.hpp"
 #include "detail/host/points.hpp"
@@ -13,6 +14,8 @@
 #include "gpugate/harness/bench.hpp"
 
 namespace gpugate::harness {
+
+class Spacers;
 
 // All that a benchmark's function found out.
 struct Measurement {
@@ -41,8 +44,9 @@ struct Measurement {
   Series series;
   Placements placements;
   std::chrono::steady_clock::time_point set_up_began = std::chrono::steady_clock::now();
-  std::shared_ptr<void> spacer;  // device memory in front of the function's own
-  std::int64_t spacer_bytes = 0;
+  Seconds loading{};  // since then, in runs of the work that compiled or tuned it
+  std::vector<std::size_t> buffer_sizes;  // of the last set-up, on the device
+  std::shared_ptr<Spacers> spacers;
 };
 
 class Skip : public std::runtime_error {

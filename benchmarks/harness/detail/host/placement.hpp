@@ -21,16 +21,16 @@ class Placements {
   // The turns to take in a set-up that has cost `cost`, with the check and release of the last.
   std::size_t turns_in(Seconds cost, std::int64_t peak_bytes) {
     constexpr std::int64_t most_bytes = 256 << 20;  // more lie on enough pages as they are
-    constexpr Seconds cost_for_a_turn{4e-3};
-    // The first set-up also loads code, so it is no guide to the next unless it is very slow.
-    const Seconds most_cost{is_first() ? 0.25 : 0.05};
-    stays_ |= cost > most_cost || peak_bytes > most_bytes;
+    constexpr Seconds slowest_set_up{0.25};
+    constexpr Seconds cost_for_a_turn{8e-3};
+    stays_ |= cost > slowest_set_up || peak_bytes > most_bytes;
     const auto turns = 1 + static_cast<std::size_t>(cost / cost_for_a_turn);
-    return stays_ ? all_turns : is_first() ? std::min<std::size_t>(turns, 3) : turns;
+    // The first set-up and the first check also load code, so they are no guide to the next.
+    return stays_ ? all_turns : count_ <= 2 ? std::min<std::size_t>(turns, 2) : turns;
   }
 
   // Takes the device memory that the row holds in this set-up, which must not grow with each.
-  void holds(std::int64_t bytes) {
+  void holds(std::size_t bytes) {
     stays_ |= count_ > 2 && bytes > held_bytes_;  // a framework may keep the last one's result
     held_bytes_ = bytes;
   }
@@ -41,7 +41,7 @@ class Placements {
 
  private:
   int count_ = 0;
-  std::int64_t held_bytes_ = 0;
+  std::size_t held_bytes_ = 0;
   bool stays_ = false;
 };
 

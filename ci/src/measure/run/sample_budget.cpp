@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t samples_that_show_noise = 15;
 constexpr std::size_t most_samples = 400;
 constexpr Seconds least_for_a_row{0.03};  // what two processes take when they run alone
+// Short work is the noisiest for its length, and needs about ten set-ups in other places.
+constexpr double short_seconds = 50e-6;
+constexpr Seconds least_for_short_work{0.08};
 
 // How many samples it takes to know a pair's ratio well enough. However many each has, pairs differ
 // by about 0.1%, or by what the earlier ones show.
@@ -39,7 +42,9 @@ bool SampleBudget::has_enough(const std::string& row, const std::vector<double>&
   std::vector<double>& earlier = earlier_ratios_[row];
   const double wanted = std::clamp<double>(ratios.empty() ? 0 : samples_needed(ratios, earlier),
                                            samples_that_show_noise, most_samples);
-  if (taken < wanted && spent < std::max(most_for_a_row_, least_for_a_row)) {
+  const bool is_short = !ratios.empty() && median(base_seconds) < short_seconds;
+  if (taken < wanted &&
+      spent < std::max(most_for_a_row_, is_short ? least_for_short_work : least_for_a_row)) {
     return false;
   }
   if (!ratios.empty()) {
