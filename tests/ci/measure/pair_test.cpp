@@ -37,7 +37,7 @@ TEST(Pair, GivesBothSidesAsManySamplesWhereOneTakesTenInATurn) {
   for (auto& member : pair.members) {
     samples.push_back(member ? member->record.sample_seconds["row"] : std::vector<double>{});
   }
-  EXPECT_THAT(samples, testing::ElementsAre(std::vector(20, 1.0), std::vector(20, 2.0)));
+  EXPECT_THAT(samples, testing::ElementsAre(std::vector(150, 1.0), std::vector(150, 2.0)));
 }
 
 }  // namespace

@@ -8,15 +8,22 @@
 namespace gpugate::measure {
 namespace {
 
-// How many samples a row gets, where each costs `cost` and the head takes `ratio` times as long.
+struct Work {
+  double ratio = 1;  // of the head's time to the base's
+  double seconds = 1;
+  std::size_t in_a_turn = 1;  // samples, which all share the turn's noise
+};
+
+// How many samples a row gets, where each turn costs `cost`.
 std::size_t samples_given(SampleBudget& budget, const std::string& row, double noise, Seconds cost,
-                          double ratio = 1, double seconds = 1) {
+                          const Work& work = {}) {
   std::mt19937 random(1);
   std::vector<double> base;
   std::vector<double> head;
-  while (!budget.has_enough(row, base, head, cost * base.size())) {
-    base.push_back(seconds);
-    head.push_back(seconds * ratio * std::lognormal_distribution(0.0, noise)(random));
+  for (int turns = 0; !budget.has_enough(row, base, head, work.in_a_turn, cost * turns); ++turns) {
+    base.insert(base.end(), work.in_a_turn, work.seconds);
+    head.insert(head.end(), work.in_a_turn,
+                work.seconds * work.ratio * std::lognormal_distribution(0.0, noise)(random));
   }
   return base.size();
 }
@@ -24,7 +31,13 @@ std::size_t samples_given(SampleBudget& budget, const std::string& row, double n
 TEST(SampleBudget, GivesANoisyRowMoreSamplesThanAQuietOne) {
   SampleBudget budget(Seconds{100}, 10, 2);
   EXPECT_EQ(samples_given(budget, "quiet", 0.0001, Seconds{0.001}), 15);
-  EXPECT_EQ(samples_given(budget, "noisy", 0.05, Seconds{0.001}), 400);
+  EXPECT_EQ(samples_given(budget, "noisy", 0.05, Seconds{0.001}), 200);
+  EXPECT_EQ(samples_given(budget, "short", 0.05, Seconds{0.001}, {.in_a_turn = 10}), 1000);
+}
+
+TEST(SampleBudget, DoesNotTakeTheSamplesOfOneTurnForIndependent) {
+  SampleBudget budget(Seconds{100}, 10, 2);
+  EXPECT_GT(samples_given(budget, "short", 0.007, Seconds{0.001}, {.in_a_turn = 10}), 300);
 }
 
 TEST(SampleBudget, GivesASlowRowOneSampleForEachRepetitionWhateverTheTime) {
@@ -34,14 +47,14 @@ TEST(SampleBudget, GivesASlowRowOneSampleForEachRepetitionWhateverTheTime) {
 
 TEST(SampleBudget, KeepsTimeForShortWorkWhenOthersHaveSpentIt) {
   SampleBudget budget(Seconds{-1}, 10, 2);
-  EXPECT_EQ(samples_given(budget, "long", 0.05, Seconds{0.0011}, 1, 70e-6), 30);
-  EXPECT_EQ(samples_given(budget, "short", 0.05, Seconds{0.0011}, 1, 30e-6), 75);
+  EXPECT_EQ(samples_given(budget, "long", 0.05, Seconds{0.0011}, {1, 70e-6, 10}), 280);
+  EXPECT_EQ(samples_given(budget, "short", 0.05, Seconds{0.0011}, {1, 30e-6, 10}), 730);
 }
 
 TEST(SampleBudget, IsNotSwayedByTheRatioItself) {
   SampleBudget budget(Seconds{100}, 10, 2);
   EXPECT_EQ(samples_given(budget, "same", 0.008, Seconds{0.001}),
-            samples_given(budget, "slower", 0.008, Seconds{0.001}, 1.5));
+            samples_given(budget, "slower", 0.008, Seconds{0.001}, {.ratio = 1.5}));
 }
 
 TEST(SampleBudget, HandsWhatQuietRowsLeaveToTheNoisyOne) {

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
-#include <numeric>
 #include <vector>
 
 #include "gpugate/cuda/buffer.hpp"
@@ -16,16 +16,14 @@ namespace gpugate::harness {
 // last buffers have left.
 class Spacers {
  public:
-  // Throws `cuda::OutOfMemory`. Past a small share of the free memory, it frees all instead.
+  // Throws `cuda::OutOfMemory`. Past a small share of the free memory, the oldest go. They go one
+  // by one, since the driver clears freed memory while the next samples run.
   void add(const std::vector<std::size_t>& sizes) {
-    held_bytes_ = std::accumulate(sizes.begin(), sizes.end(), held_bytes_);
-    if (held_bytes_ > most_bytes_) {
-      buffers_.clear();
-      held_bytes_ = 0;
-      return;
-    }
     for (const std::size_t size : sizes) {
-      buffers_.emplace_back(size);
+      held_bytes_ += buffers_.emplace_back(size).bytes();
+    }
+    for (; held_bytes_ > most_bytes_; buffers_.pop_front()) {
+      held_bytes_ -= buffers_.front().bytes();
     }
   }
 
@@ -46,7 +44,7 @@ class Spacers {
  private:
   std::size_t most_bytes_ = cuda::free_bytes() / 32;
   std::size_t held_bytes_ = 0;
-  std::vector<cuda::DeviceBuffer<std::byte>> buffers_;
+  std::deque<cuda::DeviceBuffer<std::byte>> buffers_;
 };
 
 }  // namespace gpugate::harness

@@ -59,11 +59,14 @@ void end_row(PairMember& member, std::vector<double> samples, PairEnding& ending
   left.erase(row);
 }
 
-void add_samples(const std::string& reported, std::vector<double>& samples) {
+// Returns how many there were.
+std::size_t add_samples(const std::string& reported, std::vector<double>& samples) {
   constexpr double shortest_seconds = 1e-9;  // a time of 0 has no logarithm
-  for (const std::string& word : split_at(' ', reported)) {
+  const std::vector<std::string> words = split_at(' ', reported);
+  for (const std::string& word : words) {
     samples.push_back(std::max(shortest_seconds, parse_number(word).value_or(0)));
   }
+  return words.size();
 }
 
 // `members` set up in their order. Returns early where one is gone.
@@ -86,6 +89,7 @@ void run_row(const Members& members, int processes, SampleBudget& budget, std::m
   };
   const auto started = std::chrono::steady_clock::now();
   Members order = members;
+  std::size_t in_a_turn = 1;
   for (bool enough = false; std::ranges::any_of(members, is_timing);) {
     // A turn may give several samples, and one side more than the other. That one then waits.
     std::set<std::size_t> counts;
@@ -95,7 +99,7 @@ void run_row(const Members& members, int processes, SampleBudget& budget, std::m
       }
     }
     enough = enough ||
-             (counts.size() < 2 && budget.has_enough(name, samples[0], samples[1],
+             (counts.size() < 2 && budget.has_enough(name, samples[0], samples[1], in_a_turn,
                                                      std::chrono::steady_clock::now() - started));
     std::ranges::shuffle(order, random);
     for (PairMember* member : order | std::views::filter(is_timing)) {
@@ -109,7 +113,8 @@ void run_row(const Members& members, int processes, SampleBudget& budget, std::m
         return;
       }
       if (samples_now && waits_for(member, Kind::sample)) {
-        add_samples(member->process->request().detail, samples_of(member));
+        in_a_turn =
+            std::max(in_a_turn, add_samples(member->process->request().detail, samples_of(member)));
       }
     }
   }

@@ -17,10 +17,10 @@ class SampleBudget {
   // `time` is for `pairs` pairs of `rows` rows, with their set-up.
   SampleBudget(Seconds time, int pairs, std::size_t rows);
 
-  // Asked after each sample of both sides, with the time that they have taken. A side that does not
-  // run the row has no samples.
+  // Asked after each turn of both sides, with the samples in one and the time that all have taken.
+  // A side that does not run the row has no samples.
   bool has_enough(const std::string& row, const std::vector<double>& base_seconds,
-                  const std::vector<double>& head_seconds, Seconds spent);
+                  const std::vector<double>& head_seconds, std::size_t in_a_turn, Seconds spent);
 
   // Call it after each pair, with all the time that the pair took.
   void end_pair(Seconds spent);
