@@ -71,7 +71,7 @@ class PythonProject:
     def __init__(self, root, gpugate, python=sys.executable):
         self.root = root
         self.program = gpugate
-        self.env = path_with(python) | NO_PAGE | {"CUDA_VISIBLE_DEVICES": ""}
+        self.env = path_with(python) | NO_PAGE
 
     def write(self, files):
         for name, text in files.items():

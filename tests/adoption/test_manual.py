@@ -43,6 +43,7 @@ def run_page(text, checkout, home):
 
 
 @pytest.mark.nightly
+@pytest.mark.usefixtures("real_gpu")
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_runs_as_written_in_a_fresh_copy(checkout, tmp_path, page):
     run_page((checkout / page).read_text(), checkout, tmp_path)

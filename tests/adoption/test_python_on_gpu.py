@@ -86,8 +86,7 @@ def test_fetches(benchmark):
 
 
 @pytest.fixture
-def python_project(python_project):
-    del python_project.env["CUDA_VISIBLE_DEVICES"]
+def python_project(python_project, real_gpu):
     return python_project
 
 

@@ -9,7 +9,7 @@ NO_GPU = 77
 
 
 @pytest.fixture
-def programs(gpugate):
+def programs(gpugate, real_gpu):
     if not (gpugate.parent / "traced_work").exists():
         pytest.skip("no GPU code was built, or none with CUPTI")
     return gpugate.parent

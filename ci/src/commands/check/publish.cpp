@@ -13,6 +13,7 @@
 #include "render/files/report.hpp"
 #include "render/render.hpp"
 #include "render/wording/reason_text.hpp"
+#include "render/wording/short_names.hpp"
 #include "support/files.hpp"
 #include "support/progress.hpp"
 #include "support/quantities.hpp"
@@ -90,8 +91,8 @@ std::vector<SlowerRow> slower_rows_of(const Experiment& experiment) {
   const Verdict verdict = judge::judge(experiment);
   auto rows = explain::slower_rows(verdict);
   if (!rows.empty()) {  // looking for their causes may take a while
-    announce(
-        printable(fmt::format("{}: {}", to_string(verdict.verdict), render::headline_of(verdict))));
+    announce(printable(fmt::format("{}: {}", to_string(verdict.verdict),
+                                   render::headline_of(render::with_short_names(verdict)))));
   }
   return rows;
 }
