@@ -41,10 +41,12 @@ void time_kernel(gpugate::Bench& bench, const Choice& choice) {
   bench.check(problem.is_solved());
 }
 
-void time_copy_in(gpugate::Bench& bench, const Choice& choice, bool pageable) {
+// The clock belongs to the benchmark, and not to the fault: times of two clocks are never compared.
+void time_copy_in(gpugate::Bench& bench, const Choice& choice, bool pageable,
+                  gpugate::Clock clock) {
   const auto time = pageable ? time_copy_of<cuda::PageableMemory, cuda::DeviceMemory>
                              : time_copy_of<cuda::PinnedMemory, cuda::DeviceMemory>;
-  time(bench, choice.enlarged(bench.size()));
+  time(bench, choice.enlarged(bench.size()), clock);
 }
 
 // Adds a host array to a device array, so that as much goes out as comes in.
@@ -126,10 +128,11 @@ void add_rows(const Choice& choice) {
   gpugate::add_benchmark("drill/kernel", {(1 << 26) + 3},
                          [=](gpugate::Bench& bench) { time_kernel(bench, choice); });
   gpugate::add_benchmark("drill/copy_in", {1 << 22}, [=](gpugate::Bench& bench) {
-    time_copy_in(bench, choice, choice.fault == Fault::pageable);
+    time_copy_in(bench, choice, choice.fault == Fault::pageable, gpugate::Clock::device);
   });
-  gpugate::add_benchmark("drill/pageable_copy_in", {1 << 22},
-                         [=](gpugate::Bench& bench) { time_copy_in(bench, choice, true); });
+  gpugate::add_benchmark("drill/pageable_copy_in", {1 << 22}, [=](gpugate::Bench& bench) {
+    time_copy_in(bench, choice, true, gpugate::Clock::host);
+  });
   gpugate::add_benchmark("drill/scratch", {1 << 24},
                          [=](gpugate::Bench& bench) { time_with_scratch(bench, choice.fault); });
   gpugate::add_benchmark("drill/loop", {1 << 20},

@@ -11,7 +11,7 @@ namespace vector_add {
 
 // Times one copy of `size` floats between two kinds of memory.
 template <typename From, typename To>
-void time_copy_of(gpugate::Bench& bench, std::size_t size) {
+void time_copy_of(gpugate::Bench& bench, std::size_t size, gpugate::Clock clock) {
   namespace cuda = gpugate::cuda;
   const std::vector<float>& values = pattern<float>().a;
   const cuda::Buffer<float, From> from(size);
@@ -35,13 +35,10 @@ void time_copy_of(gpugate::Bench& bench, std::size_t size) {
   }
 
   constexpr bool on_card = !From::host_accessible && !To::host_accessible;
-  constexpr bool blocks = std::is_same_v<From, cuda::PageableMemory> ||
-                          std::is_same_v<To, cuda::PageableMemory> ||
-                          (From::host_accessible && To::host_accessible);
   bench.bytes(on_card ? 2 * to.bytes() : to.bytes());
   bench.measure(
       [&](cudaStream_t stream) { cuda::copy_async(to.data(), from.data(), to.bytes(), stream); },
-      {.clock = blocks ? gpugate::Clock::host : gpugate::Clock::device, .host_bound = !on_card});
+      {.clock = clock, .host_bound = !on_card});
 
   if constexpr (To::host_accessible) {
     bench.check(repeats(std::as_bytes(to.span()), values));
@@ -52,7 +49,11 @@ void time_copy_of(gpugate::Bench& bench, std::size_t size) {
 
 template <typename From, typename To>
 void time_copy(gpugate::Bench& bench) {
-  time_copy_of<From, To>(bench, bench.size());
+  constexpr bool blocks = std::is_same_v<From, gpugate::cuda::PageableMemory> ||
+                          std::is_same_v<To, gpugate::cuda::PageableMemory> ||
+                          (From::host_accessible && To::host_accessible);
+  time_copy_of<From, To>(bench, bench.size(),
+                         blocks ? gpugate::Clock::host : gpugate::Clock::device);
 }
 
 }  // namespace vector_add
