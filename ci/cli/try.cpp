@@ -14,6 +14,8 @@ void add_try(CLI::App& app, int& exit_code) {
   add_budget_option(*command, options->measure);
   command->get_option("--budget")
       ->description("Start no rerun that would take the measuring past this (default: 4s)");
+  command->get_option("--processes")
+      ->description("Processes of the best try, and of this one, at first (default: at most 7)");
   command->add_option("--format", options->format, "text, or json for one line a try")
       ->check(CLI::IsMember({"text", "json"}));
   auto* modes = command->add_option_group("One of")->require_option(0, 1);

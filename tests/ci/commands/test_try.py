@@ -22,6 +22,13 @@ def attempt(rig, seconds, *options, code=0):
     return rig.run("try", "--filter=a", *options, code=code).stdout
 
 
+def test_a_try_starts_at_most_seven_processes_unless_it_is_told(rig):
+    for configured, options, started in [(5, [], 5), (10, [], 7), (10, ["--processes=8"], 8)]:
+        rig.configure(processes=configured)
+        row = json.loads(attempt(rig, 3e-3, "--format=json", *options))["benchmarks"][0]
+        assert len(row["head_process_seconds"]) == started
+
+
 def test_five_edits_are_each_held_against_the_best_before(rig):
     assert "a: correct, level with HEAD" in attempt(rig, 3e-3)
     assert "a: correct, 10% faster than HEAD" in attempt(rig, 2.7e-3)

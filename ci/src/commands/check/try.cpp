@@ -38,6 +38,9 @@ Verdict measure_try(const TryOptions& options, const formats::Config& config,
   CheckOptions check{
       .measure = options.measure, .against = base, .keeps_base = config.share.empty()};
   check.measure.budget = check.measure.budget.value_or(Seconds{4});
+  constexpr int most_processes = 7;  // each pair takes half a second, mostly to start CUDA
+  check.measure.processes =
+      check.measure.processes.value_or(std::min(config.processes, most_processes));
   const Project project = open_project(check.measure, config);
   Project untested = project;
   untested.config.tests.clear();
