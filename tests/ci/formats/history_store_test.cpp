@@ -69,6 +69,19 @@ TEST_F(HistoryStore, WithoutDepthCommitTimeOrdersThemAndParentsComeFirst) {
   EXPECT_THAT(commits(), ElementsAre("d", "c", "b", "a"));
 }
 
+TEST_F(HistoryStore, AForcePushWithinASecondKeepsTheCommitThatWasRecordedLast) {
+  for (const auto& [dropped, live] : {std::pair("b", "c"), {"c", "b"}}) {
+    std::filesystem::remove_all(folder.path() / "l4");
+    record("a", 20, 1);
+    record(dropped, 20, 2, "a");
+    for (const auto& file : list_folder(folder.path() / "l4")) {
+      last_write_time(file, last_write_time(file) - std::chrono::seconds{1});
+    }
+    record(live, 20, 2, "a");
+    EXPECT_THAT(commits(), ElementsAre("a", live));
+  }
+}
+
 TEST_F(HistoryStore, WritersSideBySideLoseNothingAndOneCommitIsJoined) {
   {
     std::vector<std::jthread> writers;

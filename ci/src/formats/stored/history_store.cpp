@@ -34,6 +34,8 @@ constexpr std::string_view history_entry_ending = ".history.json";
 struct StoredCommit {
   HistoryCommit commit;
   std::vector<std::filesystem::path> files;
+  // It tells the later of two commits that a script made within one second.
+  std::filesystem::file_time_type written = std::filesystem::file_time_type::min();
   std::vector<Metric> metrics;
   std::set<std::string> acceptances;
   std::vector<RecordedResult> results;
@@ -91,6 +93,7 @@ void place_history_entry(const std::filesystem::path& file,
       stored.results.push_back({document.at("passed"), document.value("full", false),
                                 document.value("config", ""), document.value("shard", Shard{})});
     }
+    stored.written = std::max(stored.written, std::filesystem::last_write_time(file));
     stored.files.push_back(file);
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{}: a damaged history entry: {}", source, json_problem(error)));
@@ -121,7 +124,7 @@ std::set<std::string> abandoned_commits(const std::map<std::string, StoredCommit
   };
   const std::string& newest =
       std::ranges::max_element(commits, {}, [](const auto& one) {
-        return std::pair(one.second.commit.committed, one.second.commit.depth);
+        return std::tuple(one.second.commit.committed, one.second.commit.depth, one.second.written);
       })->first;
   std::set<std::string> placed = line_from(newest, {}).first;
   std::set<std::string> abandoned;
