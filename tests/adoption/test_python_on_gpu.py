@@ -7,12 +7,15 @@ import subprocess
 
 import pytest
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("nvidia-smi")
-    or subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True).returncode != 0
-    or not all(map(importlib.util.find_spec, ("torch", "triton", "cupy"))),
-    reason="no GPU with PyTorch, Triton and CuPy",
-)
+pytestmark = [
+    pytest.mark.skipif(
+        not shutil.which("nvidia-smi")
+        or subprocess.run(["nvidia-smi", "--list-gpus"], capture_output=True).returncode != 0
+        or not all(map(importlib.util.find_spec, ("torch", "triton", "cupy"))),
+        reason="no GPU with PyTorch, Triton and CuPy",
+    ),
+    pytest.mark.usefixtures("real_gpu"),
+]
 
 MEBIBYTE = 2**20
 
@@ -83,11 +86,6 @@ def test_fetches(benchmark):
     x = torch.ones(1000, device="cuda")
     benchmark(lambda: x.sum().item())
 """
-
-
-@pytest.fixture
-def python_project(python_project, real_gpu):
-    return python_project
 
 
 def test_streams_batches_memory_and_tuning(python_project):

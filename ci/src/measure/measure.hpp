@@ -20,7 +20,7 @@ struct Sampling {
   int processes = 10;             // a side, in the first round
   std::optional<Seconds> budget;  // unset: the default, or twice the first round if that is more
   Seconds timeout = default_timeout;
-  bool turns = true;  // sample by sample, where both sides can
+  bool turns = true;  // turn by turn, where both sides can
 };
 
 // What the head is compared with: a side that runs, stored numbers, or nothing.

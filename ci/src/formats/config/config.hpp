@@ -53,7 +53,7 @@ struct Config {
   int processes = 10;                        // a side, in the first round
   std::optional<std::chrono::duration<double>> budget;   // for all the measuring
   std::optional<std::chrono::duration<double>> timeout;  // for a row that does not end
-  bool turns = true;                                     // sample by sample, where both sides can
+  bool turns = true;                                     // turn by turn, where both sides can
   bool rebuild_baseline = true;  // so that its commit, not its stored numbers, is the reference
   Policy policy;
 };

@@ -242,7 +242,7 @@ int Runner::run(Round& round, Experiment& experiment) {
       }
       keep_pending(experiment, false);
     };
-    // What could not run sample by sample runs in whole processes, whose length is their own.
+    // What could not run turn by turn runs in whole processes, whose length is their own.
     for (const bool by_sample : {true, false}) {
       schedule.settings.in_turns = by_sample;
       schedule.pairs_at_once = by_sample ? pairs_that_fit(plan_.host) : 1;

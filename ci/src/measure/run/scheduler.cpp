@@ -172,7 +172,7 @@ class Wave {
   std::vector<ProcessResult> results_;
 };
 
-// The rows that run in the schedule's way: sample by sample, or in whole processes.
+// The rows that run in the schedule's way: turn by turn, or in whole processes.
 RowsLeft rows_to_run(const Schedule& schedule) {
   const bool can = takes_turns(schedule);
   const auto of = [&](const ScheduledSide& side) {

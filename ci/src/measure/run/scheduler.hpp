@@ -35,7 +35,7 @@ struct Schedule {
   std::function<void(std::vector<ProcessResult>)> keep;  // called while no process is alive
 };
 
-// Whether both sides can alternate sample by sample.
+// Whether both sides can alternate turn by turn.
 bool takes_turns(const Schedule& schedule);
 
 // How many pairs this machine has room for: each process that waits keeps its context on the card.
