@@ -243,12 +243,12 @@ int Runner::run(Round& round, Experiment& experiment) {
       keep_pending(experiment, false);
     };
     // What could not run turn by turn runs in whole processes, whose length is their own.
-    for (const bool by_sample : {true, false}) {
-      schedule.settings.in_turns = by_sample;
-      schedule.pairs_at_once = by_sample ? pairs_that_fit(plan_.host) : 1;
+    for (const bool in_turns : {true, false}) {
+      schedule.settings.in_turns = in_turns;
+      schedule.pairs_at_once = in_turns ? pairs_that_fit(plan_.host) : 1;
       schedule.time =
-          share * (by_sample ? sampling_time
-                             : long_round(plan_.sampling) * round.cut_after / round.processes);
+          share * (in_turns ? sampling_time
+                            : long_round(plan_.sampling) * round.cut_after / round.processes);
       pairs = std::min(pairs, run_pairs(schedule, experiment.notes));
     }
   }
