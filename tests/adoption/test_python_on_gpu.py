@@ -140,11 +140,16 @@ def test_it(gpugate, drill):
 def test_work_around_a_kernel_is_seen(python_project):
     python_project.write({"test_drills.py": DRILLS})
     command = "python3 -m pytest test_drills.py"
-    faulty = f"FAULTS=moved,own_stream,host_work,eighth,once {command}"
-    python_project.gpugate("run", command, faulty, "--out=out", expect=4)
+    faulty = f"FAULTS=moved,own_stream,host_work,eighth {command}"
+    python_project.gpugate("run", command, faulty, "--out=out", expect=1)
     verdict = json.loads((python_project.root / "out/verdict.json").read_text())
     rows = {row["name"].split(":")[-1]: row for row in verdict["benchmarks"] + verdict["metrics"]}
-    assert "no GPU work" in rows["once"]["reason"]
     assert rows["none"]["verdict"] == "same"
     for name in ("moved", "own_stream", "eighth", "host_work [elapsed_seconds]"):
-        assert rows[name]["low"] > rows[name]["threshold"]
+        assert rows[name]["verdict"] == "slower"
+
+
+def test_work_on_the_first_call_alone_is_an_error(python_project):
+    python_project.env["FAULTS"] = "once"
+    rows = python_project.rows_of_one_run(DRILLS, "-k", "once", expect=4)
+    assert "no GPU work" in rows["test_it/drill:once"]["error_message"]
