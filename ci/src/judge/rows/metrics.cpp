@@ -169,14 +169,13 @@ double least_rise_of(const RowPair& pair, const MetricValues& values) {
              : 0;
 }
 
-// The elapsed time answers only for what the row's own time does not. It is noisy, and is never
-// left undecided for that.
-void widen_for_elapsed_time(Policy& policy, const RowPair& pair, const MetricValues& values) {
+// The elapsed time answers only for what the row's own time does not. This is how much of the
+// base's elapsed time the rise of that explains.
+double explained_rise_of(const RowPair& pair, const MetricValues& values) {
   const auto time_of = [](const SideRow& side) {
     return std::exp(median(log_seconds_of(side.observations)));
   };
-  policy.threshold += std::max(time_of(pair.head) - time_of(pair.base), 0.0) / *values.base;
-  policy.blind_limit = 100 * (1 + policy.threshold);
+  return std::max(time_of(pair.head) - time_of(pair.base), 0.0) / *values.base;
 }
 
 // With its wide threshold, it needs little of the false-alarm budget.
@@ -220,10 +219,12 @@ std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditio
       continue;
     }
     Experiment setting = rules.setting;
+    const double explained = is_elapsed ? explained_rise_of(pair, values) : 0;
     setting.policy.threshold =
-        std::max(setting.policy.threshold, rules.is_listed ? 0 : least_rise_of(pair, values));
-    if (is_elapsed) {
-      widen_for_elapsed_time(setting.policy, pair, values);
+        explained + std::max(setting.policy.threshold * (1 + explained),
+                             rules.is_listed ? 0 : least_rise_of(pair, values));
+    if (is_elapsed) {  // it is noisy, and is never left undecided for that
+      setting.policy.blind_limit = 100 * (1 + setting.policy.threshold);
     }
     const auto judge_beyond = [&](double size) {
       RowJudgement judgement =
