@@ -124,6 +124,16 @@ def test_a_count_with_its_rate_shows_in_the_tables(rig, counters, rate):
     assert (f"| {rate} |" in summary) == ("| Rate |" in summary) == bool(rate)
 
 
+def test_bytes_show_their_rate_where_another_benchmark_brings_the_column(rig):
+    counters = {"copy": {"bytes": 2.5e9}, "gemm": {"flops": 6e11, "flops_per_second": 6e14}}
+    for name, own in counters.items():
+        result = {"name": name, "real_time": 1, "time_unit": "ms", "iterations": 1, **own}
+        (rig.root / "results").mkdir(exist_ok=True)
+        (rig.root / f"results/{name}.json").write_text(json.dumps({"benchmarks": [result]}))
+    assert "2,500 GB/s" in rig.run("compare", "results", "results", code=3).stdout
+    assert "GB/s" not in rig.run("compare", *["results/copy.json"] * 2, code=3).stdout
+
+
 @pytest.mark.parametrize(
     ("gpu", "elapsed", "findings"),
     [
@@ -131,6 +141,8 @@ def test_a_count_with_its_rate_shows_in_the_tables(rig, counters, rate):
         (100e-6, 140e-6, ["a [elapsed_seconds]"]),
         (200e-6, 220e-6, ["a"]),
         (200e-6, 300e-6, ["a", "a [elapsed_seconds]"]),
+        (700e-6, 770e-6, ["a"]),
+        (700e-6, 830e-6, ["a", "a [elapsed_seconds]"]),
     ],
 )
 def test_the_elapsed_time_answers_for_what_the_gpu_time_does_not(rig, gpu, elapsed, findings):

@@ -101,7 +101,10 @@ RowList rows_that_read(RowOutcome outcome, const Verdict& verdict) {
 }
 
 bool has_rates(const RowList& rows) {
-  return std::ranges::any_of(rows, [](const RowVerdict* row) { return !rate_text(*row).empty(); });
+  // Bytes alone are not worth a column, which would push long names onto lines of their own.
+  return std::ranges::any_of(rows, [](const RowVerdict* row) {
+    return row->head_seconds > 0 && (row->flops || row->items);
+  });
 }
 
 std::vector<std::string> table_cells(const RowVerdict& row, bool with_rate) {

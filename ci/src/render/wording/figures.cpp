@@ -78,11 +78,13 @@ std::string head_text(const RowVerdict& row) {
 }
 
 std::string rate_text(const RowVerdict& row) {
-  if (!(row.head_seconds > 0) || !(row.flops || row.items)) {
+  if (!(row.head_seconds > 0)) {
     return "";
   }
-  return row.flops ? amount_text(*row.flops / *row.head_seconds, "FLOP/s")
-                   : amount_text(*row.items / *row.head_seconds, "items/s");
+  return row.flops   ? amount_text(*row.flops / *row.head_seconds, "FLOP/s")
+         : row.items ? amount_text(*row.items / *row.head_seconds, "items/s")
+         : row.bytes ? amount_text(*row.bytes / *row.head_seconds / 1e9, "GB/s")
+                     : "";
 }
 
 std::string_view outcome_word(RowOutcome outcome, bool is_metric) {
