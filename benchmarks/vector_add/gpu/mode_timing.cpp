@@ -1,6 +1,7 @@
 #include "mode_timing.hpp"
 
 #include <algorithm>
+#include <future>
 #include <memory>
 #include <span>
 #include <vector>
@@ -20,15 +21,18 @@ class JobRotation {
     constexpr std::size_t largest_rotated = std::size_t{1} << 24;  // larger arrays lie everywhere
     const bool is_pageable = mode.make == make_pageable || mode.make == make_staged;
     jobs_.resize(copies && is_pageable && size <= largest_rotated ? 4 : 1);
+    // On one thread, filling would take longer than the samples do.
+    std::vector<std::future<void>> fills;
     for (auto& job : jobs_) {
       job = mode.make(operation, size);
       const HostArrays arrays = job->arrays();
       if (is_pageable) {
         std::ranges::for_each(std::array{arrays.a, arrays.b, arrays.out}, prefer_huge_pages);
       }
-      fill_repeating(arrays.a, pattern<float>().a);
-      fill_repeating(arrays.b, pattern<float>().b);
-      std::ranges::fill(arrays.out, std::byte{0xff});
+      const auto fill = [&](auto work) { fills.push_back(std::async(std::launch::async, work)); };
+      fill([arrays] { fill_repeating(arrays.a, pattern<float>().a); });
+      fill([arrays] { fill_repeating(arrays.b, pattern<float>().b); });
+      fill([arrays] { std::ranges::fill(arrays.out, std::byte{0xff}); });
     }
   }
 
