@@ -1,11 +1,14 @@
 #include <gmock/gmock.h>
 #include <functional>
 #include <random>
+#include <string>
+#include <vector>
 
 #include "judge/history/changes.hpp"
 #include "judge/judge.hpp"
 #include "judge/rows/metrics.hpp"
 #include "judge/simulated_gate.hpp"
+#include "model/statistics.hpp"
 
 namespace gpugate::judge {
 namespace {
@@ -73,6 +76,49 @@ TEST(Metrics, ZeroAndNegativeValuesAreJudgedToo) {
   EXPECT_EQ(gated({.better = Better::higher}, always(0), always(3)).verdict, RowOutcome::faster);
   const Draw zero_or_one = [count = 0]() mutable { return ++count % 2; };
   EXPECT_EQ(gated({}, zero_or_one, zero_or_one).verdict, RowOutcome::not_comparable);
+}
+
+// The names that are not `same`, where the head's samples take `factors` times the base's 100 µs,
+// and each side spends that many seconds on the host beside them.
+std::vector<std::string> findings(const std::vector<double>& factors, const Draw& base_host,
+                                  const Draw& head_host) {
+  const auto set_times = [](std::vector<Process>& processes, const std::vector<double>& multiples,
+                            const Draw& host) {
+    for (Process& process : processes) {
+      Row& row = process.rows.front();
+      for (const double multiple : multiples) {
+        row.sample_seconds.push_back(100e-6 * multiple);
+      }
+      row.repetition_seconds = {median(row.sample_seconds)};
+      row.counters["elapsed_seconds"] = mean(row.sample_seconds) + host();
+    }
+  };
+  SimulatedGate gate{.base_suite = {{}}, .meddle = [&](RoundResult& result, std::size_t) {
+                       set_times(result.base, std::vector(factors.size(), 1.0), base_host);
+                       set_times(result.head, factors, head_host);
+                     }};
+  std::vector<std::string> names;
+  for (const RowVerdict& row : gate.check().benchmarks) {
+    if (row.verdict != RowOutcome::same) {
+      names.push_back(row.name);
+    }
+  }
+  return names;
+}
+
+TEST(ElapsedTime, IsNotBlamedForAFewSlowSamplesOnTheGpu) {
+  const std::vector<double> every_eighth{1, 1, 1, 1, 1, 1, 1, 4};
+  EXPECT_THAT(findings(every_eighth, always(10e-6), always(10e-6)), testing::ElementsAre("kernel"));
+  EXPECT_THAT(findings(every_eighth, always(10e-6), always(60e-6)),
+              testing::ElementsAre("kernel", "kernel [elapsed_seconds]"));
+}
+
+TEST(ElapsedTime, AddsNoUndecidedRowBesideASlowerOne) {
+  const Draw just_past_the_threshold = [count = 0]() mutable {
+    return ++count % 2 == 0 ? 12e-6 : 100e-6;
+  };
+  EXPECT_THAT(findings({4, 4}, always(10e-6), just_past_the_threshold),
+              testing::ElementsAre("kernel"));
 }
 
 TEST(Metrics, AHistoryPlacesTheStepOfANoisyOne) {

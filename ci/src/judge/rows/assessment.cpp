@@ -91,7 +91,8 @@ Assessment assess(const Experiment& experiment, const Side& base, const Side& he
         return judge_paired_row(pair, own, assessment.tail, experiment, size);
       };
       assessment.rows.push_back(judge_with_grants(judge_beyond, accepted.of(pair)));
-      std::ranges::move(metrics.judge(pair, own, assessment.tail, accepted),
+      const RowOutcome of_time = assessment.rows.back().row.verdict;
+      std::ranges::move(metrics.judge(pair, of_time, own, assessment.tail, accepted),
                         std::back_inserter(assessment.rows));
     } else {
       const auto judge_alone = [&](double /*size*/) {

@@ -170,12 +170,10 @@ double least_rise_of(const RowPair& pair, const MetricValues& values) {
 }
 
 // The elapsed time answers only for what the row's own time does not. This is how much of the
-// base's elapsed time the rise of that explains.
+// base's elapsed time the rise of that explains. Both are means over a process's samples.
 double explained_rise_of(const RowPair& pair, const MetricValues& values) {
-  const auto time_of = [](const SideRow& side) {
-    return std::exp(median(log_seconds_of(side.observations)));
-  };
-  return std::max(time_of(pair.head) - time_of(pair.base), 0.0) / *values.base;
+  const MeanChange own = mean_change_of(pair.base.observations, pair.head.observations);
+  return std::max(own.usual_rise_seconds, 0.0) / *values.base;
 }
 
 // With its wide threshold, it needs little of the false-alarm budget.
@@ -208,8 +206,9 @@ double MetricJudge::tests_of(const RowPair& pair) const {
   return tests;
 }
 
-std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditions& conditions,
-                                             double tail, const AcceptedRows& accepted) const {
+std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, RowOutcome of_time,
+                                             const Conditions& conditions, double tail,
+                                             const AcceptedRows& accepted) const {
   std::vector<RowJudgement> judgements;
   for (const Rules& rules : rules_) {
     const MetricValues values = values_of(pair, rules.metric);
@@ -238,9 +237,13 @@ std::vector<RowJudgement> MetricJudge::judge(const RowPair& pair, const Conditio
     RowJudgement judgement =
         judge_with_grants(judge_beyond, accepted.of(pair, rules.metric.counter));
     const RowVerdict& row = judgement.row;
-    // A gain, or a doubt about the machine, is the row's own to tell.
+    // A gain, or a doubt about the machine, is the row's own to tell. Nor does a doubt add anything
+    // to a row that is slower itself.
+    const bool is_idle_doubt =
+        row.verdict == RowOutcome::not_comparable ||
+        (row.verdict == RowOutcome::inconclusive && of_time == RowOutcome::slower);
     const bool matters = row.change > row.threshold
-                             ? row.verdict != RowOutcome::not_comparable
+                             ? !is_idle_doubt
                              : row.verdict == RowOutcome::same || row.verdict == RowOutcome::waived;
     if (!is_elapsed || matters) {
       judgement.is_sharp |= is_elapsed && row.verdict == RowOutcome::same && !judgement.worth_rerun;

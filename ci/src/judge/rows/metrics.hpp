@@ -20,9 +20,10 @@ class MetricJudge {
   // How many of the pair's metrics take a share of the false-alarm budget.
   [[nodiscard]] double tests_of(const RowPair& pair) const;
 
-  // One row for each metric that either side reports.
-  [[nodiscard]] std::vector<RowJudgement> judge(const RowPair& pair, const Conditions& conditions,
-                                                double tail, const AcceptedRows& accepted) const;
+  // One row for each metric that either side reports. `of_time` is the pair's own verdict.
+  [[nodiscard]] std::vector<RowJudgement> judge(const RowPair& pair, RowOutcome of_time,
+                                                const Conditions& conditions, double tail,
+                                                const AcceptedRows& accepted) const;
 
  private:
   struct Rules {

@@ -127,6 +127,7 @@ MeanChange mean_change_of(Observations base, Observations head) {
       logs.push_back(std::log(means.back()));
     }
     change.estimate += sign * std::log(mean(means));
+    change.usual_rise_seconds += sign * median(means);
     difference.estimate += sign * mean(logs);
     difference.standard_error =
         std::hypot(difference.standard_error, standard_deviation(logs) / std::sqrt(logs.size()));

@@ -32,7 +32,8 @@ Interval interval_of(Observations base, Observations head, const Conditions& con
 // The change of the plain mean, over samples and processes, which is what a caller pays.
 struct MeanChange {
   double estimate = 0;
-  Difference of_processes;  // Welch's t on the logarithms of their means, with none left out
+  Difference of_processes;        // Welch's t on the logarithms of their means, with none left out
+  double usual_rise_seconds = 0;  // between the medians of their means
 };
 
 MeanChange mean_change_of(Observations base, Observations head);
